@@ -13,6 +13,7 @@ dependencies:
   - libarrow=25.0.0
   - libparquet=25.0.0
   - orc=2.3.1
+  - libprotobuf=7.35.1
   - libthrift=0.22.0
   - libboost-headers=1.91.0
   - libabseil=20260526.0
@@ -24,6 +25,7 @@ dependencies:
   - libcurl=8.23.0
   - cli11=2.7.2
   - nlohmann_json=3.12.0
+  - simdjson=4.6.11
   - indicators=2.3
   # Tests, their independent readers, and the benchmark's peers
   - gtest=1.17.0

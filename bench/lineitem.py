@@ -17,7 +17,7 @@ def make(work: Path) -> Path:
     if table.exists():
         return table
     raw, draft = work / "raw", work / "draft"
-    draft.mkdir(exist_ok=True)
+    draft.mkdir(parents=True, exist_ok=True)
     options = f"parquet -s {SCALE_FACTOR} --tables lineitem --parts {FILES}"
     subprocess.run(["tpchgen-cli", *options.split(), "--output-dir", raw], check=True)
     for number, source in enumerate(sorted(raw.rglob("*.parquet"))):

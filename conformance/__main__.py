@@ -10,22 +10,37 @@ from pathlib import Path
 
 from conformance import recordings
 from conformance.drawn import SEED, drawn_trials
+from conformance.hive import RELEASES, HiveEngine
+from conformance.lines import line_cases, observe_lines
 from conformance.matrix import DECLARED, matrix_trials
 from conformance.observe import Observation, observe
-from conformance.readers import Reader, SparkReader, TrinoReader
+from conformance.readers import HiveReader, Reader, SparkReader, TrinoReader
 from conformance.samples import Trial
 from conformance.scenarios import observe_scenario, scenarios
 from conformance.spark import Spark
+from conformance.spellings import text_trials
 from conformance.trino import Trino
 
 # Lets a table be retyped while its partitions keep their columns.
 ANY_TYPE_CHANGE = {"spark.hadoop.hive.metastore.disallow.incompatible.col.type.changes": "false"}
 
+# Locks and transactions would only slow down the many small queries.
+NO_TRANSACTIONS = {
+    "hive.support.concurrency": "false",
+    "hive.txn.manager": "org.apache.hadoop.hive.ql.lockmgr.DummyTxnManager",
+}
+
 Rows = dict[str, list[Observation | None]]
 
 
 @contextmanager
-def start(name: str, hive: bool, scratch: Path) -> Iterator[tuple[Spark | Trino, Reader]]:
+def start(
+    name: str, hive: bool, scratch: Path
+) -> Iterator[tuple[Spark | Trino | HiveEngine, Reader]]:
+    if name in RELEASES:
+        with HiveEngine(name, NO_TRANSACTIONS) as engine:
+            yield engine, HiveReader(engine, scratch / "samples", scratch)
+        return
     if name == Trino.name:
         with Trino() as trino:
             yield trino, TrinoReader(trino, scratch / "samples", scratch)
@@ -57,6 +72,13 @@ def record(name: str, part: str, scratch: Path) -> tuple[str, Rows]:
             return heading, run_trials(reader, matrix_trials(), scratch, grid=True)
         if part == "drawn":
             return f"Seed {SEED}", run_trials(reader, drawn_trials(), scratch, grid=False)
+        if part == "spellings":
+            return "See spellings.py", run_trials(reader, text_trials(), scratch, grid=False)
+        if part == "lines":
+            return "See lines.py", {
+                case.label: [observe_lines(engine, case, scratch / str(number))]
+                for number, case in enumerate(line_cases())
+            }
         return "See scenarios.py", {
             scenario.label: [observe_scenario(engine, scenario, scratch / str(number))]
             for number, scenario in enumerate(scenarios())

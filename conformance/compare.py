@@ -12,10 +12,12 @@ from pathlib import Path
 from conformance import recordings
 from conformance.drawn import drawn_trials
 from conformance.engine import PACKAGE, Table
+from conformance.lines import line_cases
 from conformance.matrix import DECLARED, matrix_trials
 from conformance.samples import Sample, Trial
 from conformance.scenarios import scenarios
-from conformance.spark import column_list, string_literal
+from conformance.spellings import text_trials
+from conformance.statements import column_list, storage_clauses, string_literal
 from conformance.values import worst
 
 PROGRAM = PACKAGE.parent / "build" / "bin" / "recolumn"
@@ -41,17 +43,9 @@ class Case:
 
 
 def definition(table: Table) -> str:
-    clauses = [f"CREATE TABLE t ({column_list(table.columns)})"]
-    if table.provider:
-        clauses.append(f"USING {table.format}")
-    else:
-        if table.serde:
-            serde = {"orc": "orc.OrcSerde", "parquet": "parquet.serde.ParquetHiveSerDe"}
-            pairs = ", ".join(f"'{key}' = '{value}'" for key, value in table.serde.items())
-            clauses.append(f"ROW FORMAT SERDE 'org.apache.hadoop.hive.ql.io.{serde[table.format]}'")
-            clauses.append(f"WITH SERDEPROPERTIES ({pairs})")
-        clauses.append(f"STORED AS {table.format}")
-    return " ".join([*clauses, f"LOCATION {string_literal(table.folder)}"])
+    own = f"USING {table.format} LOCATION {string_literal(table.folder)}"
+    clauses = own if table.provider else storage_clauses(table)
+    return f"CREATE TABLE t ({column_list(table.columns)}) {clauses}"
 
 
 def predict(
@@ -103,11 +97,23 @@ def _scenario_cases(scratch: Path, scan: bool) -> Iterator[Case]:
             yield Case(engine, scenario.label, outcome, predicted[engine, f"a.{scenario.format}"])
 
 
+def _line_cases(scratch: Path, scan: bool) -> Iterator[Case]:
+    recorded = {engine: recordings.load(engine, "lines") for engine in recordings.ENGINES}
+    for number, case in enumerate(line_cases()):
+        predicted = predict(case.write(scratch / str(number)), scan=scan)
+        for engine, rows in recorded.items():
+            [outcome] = rows[case.label]
+            assert outcome
+            yield Case(engine, case.label, outcome, predicted[engine, case.file_name])
+
+
 def compare(part: str, *, scan: bool = True) -> list[Case]:
     with tempfile.TemporaryDirectory(prefix="recolumn-compare-") as scratch:
         if part == "scenarios":
             return list(_scenario_cases(Path(scratch), scan))
-        trials = matrix_trials() if part == "matrix" else drawn_trials()
+        if part == "lines":
+            return list(_line_cases(Path(scratch), scan))
+        trials = {"matrix": matrix_trials, "drawn": drawn_trials, "spellings": text_trials}[part]()
         return list(_trial_cases(part, trials, Path(scratch), scan))
 
 

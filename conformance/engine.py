@@ -32,10 +32,11 @@ class Partition:
 class Table:
     folder: Path
     columns: Columns
-    format: str = "parquet"
+    format: str = "parquet"  # Or orc, or text, csv or json for the three kinds of SerDe.
     keys: Columns = field(default_factory=dict)
     partitions: Sequence[Partition] = ()
     serde: Mapping[str, str] = field(default_factory=dict)
+    properties: Mapping[str, str] = field(default_factory=dict)
     provider: bool = False  # Spark's own kind of table, `USING parquet`.
 
     def all_partitions(self) -> Sequence[Partition]:

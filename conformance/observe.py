@@ -60,7 +60,8 @@ def observe(reader: Reader, trial: Trial) -> dict[Sample, Observation]:
     holders: dict[Value, dict[Sample, set[int]]] = defaultdict(dict)
     for sample, reading in reader.scan(trial).items():
         seen[sample] = _judge_scan(sample, reading, trial.declared, reader.timestamp_digits)
-        if not isinstance(reading, str) and seen[sample].outcome != "wrong":
+        # Text has no statistics that could mislead a filter.
+        if not isinstance(reading, str) and seen[sample].outcome != "wrong" and not sample.is_text:
             for end in _ends(reading):
                 holders[end][sample] = {row for row, value in reading.items() if value == end}
     for end, rows in holders.items():

@@ -1,6 +1,7 @@
 """Asks an engine for the values of many sample files, with as few queries as it allows."""
 
 import base64
+import os
 import shutil
 import subprocess
 from abc import ABC, abstractmethod
@@ -11,10 +12,12 @@ from itertools import chain, groupby
 from pathlib import Path
 
 from conformance.engine import PACKAGE, EngineError, Table, install
+from conformance.hive import HiveEngine, python_value
 from conformance.samples import INTEGER_BITS, ROWS_PER_SAMPLE, Sample, Trial, split_type
 from conformance.spark import Spark
 from conformance.trino import Trino
 from conformance.values import DAY, Moment, Single, Value
+from tests.services.java import artifacts
 
 # One file's values by row, or the engine's error text.
 Reading = dict[int, Value] | str
@@ -52,9 +55,10 @@ def literal_text(value: Value, declared: str) -> str:
 
 class Reader(ABC):
     timestamp_digits: int
+    _binary = "X'{}'"
     _first_files: int  # How many files of a stored type are tried before the others.
 
-    def __init__(self, engine: Spark | Trino, samples: Path, scratch: Path) -> None:
+    def __init__(self, engine: Spark | Trino | HiveEngine, samples: Path, scratch: Path) -> None:
         self._engine = engine
         self._samples = samples
         self._folder = scratch / "table"
@@ -67,7 +71,7 @@ class Reader(ABC):
         readings = self._read_groups(trial.declared, heads)
 
         def rejected(sample: Sample) -> bool:
-            return any(text in str(readings[sample]) for text in TYPE_ERRORS)
+            return not sample.is_text and any(text in str(readings[sample]) for text in TYPE_ERRORS)
 
         tails = [
             group[len(head) :]
@@ -86,12 +90,15 @@ class Reader(ABC):
         """The files of one group are likely to share their fate."""
         return self.read(Trial(declared, tuple(chain(*groups))))
 
-    def _query(self, trial: Trial, equal_to: Value, type_name: str) -> str:
-        """Makes `t` a table of exactly the trial's files."""
+    def _fill(self, samples: Sequence[Sample]) -> None:
         shutil.rmtree(self._folder, ignore_errors=True)
         self._folder.mkdir()
-        for sample in trial.samples:
+        for sample in samples:
             (self._folder / sample.file_name).hardlink_to(self._samples / sample.file_name)
+
+    def _query(self, trial: Trial, equal_to: Value, type_name: str) -> str:
+        """Makes `t` a table of exactly the trial's files."""
+        self._fill(trial.samples)
         table = Table(self._folder, {"id": "int", "c": trial.declared}, trial.format)
         if table != self._declared:
             self._engine.declare("t", table)
@@ -99,7 +106,7 @@ class Reader(ABC):
         if equal_to is None:
             return "SELECT id, c FROM t"
         if trial.declared == "binary" and isinstance(equal_to, bytes):
-            return f"SELECT id, c FROM t WHERE c = X'{equal_to.hex()}'"
+            return f"SELECT id, c FROM t WHERE c = {self._binary.format(equal_to.hex())}"
         text = literal_text(equal_to, trial.declared)
         assert "'" not in text and "\\" not in text, "the engines quote these differently"
         return f"SELECT id, c FROM t WHERE c = CAST('{text}' AS {type_name})"
@@ -123,8 +130,9 @@ class SparkReader(Reader):
         jars = next(prefix.glob("lib/python3.*/site-packages/pyspark/jars"))
         compiler = [prefix / "bin" / "javac", "-proc:none", "-cp", f"{jars}/*", "-d", scratch]
         subprocess.run([*map(str, compiler), PACKAGE / "ReadEachFile.java"], check=True)
+        class_path = [scratch, *artifacts("spark-json")]
         return {
-            "spark.driver.extraClassPath": str(scratch),
+            "spark.driver.extraClassPath": os.pathsep.join(map(str, class_path)),
             "spark.sql.files.openCostInBytes": str(2**27),
         }
 
@@ -192,3 +200,40 @@ class TrinoReader(Reader):
         if type_name == "binary":
             return base64.b64decode(text)
         return NUMBER_PARSERS[type_name](text) if type_name in NUMBER_PARSERS else text.encode()
+
+
+class HiveReader(Reader):
+    """Compiles a query once, and repeats its fetch with each file alone in the table."""
+
+    timestamp_digits = 9
+    _binary = "unhex('{}')"
+    _first_files = 2
+
+    def read(self, trial: Trial, equal_to: Value = None) -> dict[Sample, Reading]:
+        assert isinstance(self._engine, HiveEngine)
+        first = Trial(trial.declared, trial.samples[:1])
+        query = self._query(first, equal_to, trial.declared)
+        try:
+            self._engine.request("compile", query)
+        except EngineError as error:
+            return dict.fromkeys(trial.samples, str(error))
+        readings: dict[Sample, Reading] = {}
+        for sample in trial.samples:
+            self._fill([sample])
+            try:
+                rows = self._engine.request("again")
+            except EngineError as error:
+                readings[sample] = str(error)
+                continue
+            values = [(python_value(id) or 0, self._value(value)) for id, value in rows]
+            readings |= self._by_sample(Trial(trial.declared, (sample,)), values)
+        return readings
+
+    @staticmethod
+    def _value(pair: list[str] | None) -> Value:
+        if pair is None:
+            return None
+        name, raw = split_type(pair[0])[0], base64.b64decode(pair[1])
+        if name in ("date", "timestamp"):
+            return Moment.parse(raw.decode())
+        return NUMBER_PARSERS[name](raw.decode()) if name in NUMBER_PARSERS else raw

@@ -7,8 +7,8 @@ from conformance.engine import PACKAGE
 from conformance.observe import Observation, general_error
 
 FOLDER = PACKAGE / "recordings"
-ENGINES = ("spark-3.3", "spark-3.5", "spark-4.1", "trino-434")
-PARTS = ("matrix", "scenarios", "drawn")
+ENGINES = ("spark-3.3", "spark-3.5", "spark-4.1", "trino-434", "hive-3.1", "hive-4")
+PARTS = ("matrix", "scenarios", "drawn", "spellings", "lines")
 UNRECORDED = "-"
 OUTCOME_OF = {".": "ok", "r": "rounded", "n": "null", "W": "wrong", "E": "error"}
 LEGEND = ". ok, r rounded, n null, W wrong, E error, w and e only with a filter, - not recorded"

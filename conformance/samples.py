@@ -81,15 +81,22 @@ class Sample:
         return f"{self.format} {self.stored} {self.title} {encoding}"
 
     @property
+    def is_text(self) -> bool:
+        return self.format not in ("parquet", "orc")
+
+    @property
     def file_name(self) -> str:
         return f"{self.number}.{self.format}"
 
     def write(self, folder: Path) -> None:
         first = self.number * ROWS_PER_SAMPLE
-        ids = pa.array(range(first, first + len(self.values)), pa.int32())
-        table = pa.table({"id": ids, "c": self._column()})
         folder.mkdir(parents=True, exist_ok=True)
         path = folder / self.file_name
+        if self.is_text:
+            path.write_text(self._line(first))
+            return
+        ids = pa.array(range(first, first + len(self.values)), pa.int32())
+        table = pa.table({"id": ids, "c": self._column()})
         name, numbers, form = split_type(self.stored)
         if self.format == "orc":
             pyarrow.orc.write_table(table, path, dictionary_key_size_threshold=self.dictionary)
@@ -114,6 +121,14 @@ class Sample:
                 writer.add_key_value_metadata(self._spark_keys(SPARK_VERSIONS[form]))
         if name in CONVERTED_TYPES and (name != "decimal" or form == "bytes"):
             annotate_parquet(path, CONVERTED_TYPES[name], *numbers)
+
+    def _line(self, id: int) -> str:
+        """A text sample has one value. In JSON, the stored type `bare` leaves out its quotes."""
+        [value] = self.values
+        text = value.decode() if isinstance(value, bytes) else ""
+        if self.format == "text":
+            return f"{id}\x01{text}\n"
+        return f'{{"id": {id}, "c": {text if self.stored == "bare" else json.dumps(text)}}}\n'
 
     def _spark_keys(self, version: str) -> dict[str, str]:
         types = {"id": "integer", "c": split_type(self.stored)[0]}

@@ -12,6 +12,7 @@ import pyarrow.orc
 import pyarrow.parquet as pq
 
 from conformance.engine import Columns, EngineError, Partition, Row, Table
+from conformance.hive import HiveEngine
 from conformance.observe import Observation
 from conformance.spark import Spark
 from conformance.trino import Trino
@@ -186,26 +187,28 @@ def scenarios() -> list[Scenario]:
     ]
 
 
-def _judge(meant: Any, read: Any) -> str:
+def judge_nested(meant: Any, read: Any) -> str:
     if read is None:
         return "ok" if meant is None else "null"
     if isinstance(meant, dict) and isinstance(read, dict) and meant.keys() == read.keys():
-        return worst(_judge(meant[key], read[key]) for key in meant)
+        return worst(judge_nested(meant[key], read[key]) for key in meant)
     if isinstance(meant, list | tuple) and type(read) is type(meant) and len(read) == len(meant):
-        return worst(map(_judge, meant, read))
+        return worst(map(judge_nested, meant, read))
     # As in the matrix, a printed boolean may have any letter case.
     return "ok" if meant == read or (meant, read) == ("true", "TRUE") else "wrong"
 
 
-def observe_scenario(engine: Spark | Trino, scenario: Scenario, folder: Path) -> Observation:
-    engine.declare("scenario", scenario.write(folder))
+def observe_scenario(
+    engine: Spark | Trino | HiveEngine, scenario: Scenario, folder: Path
+) -> Observation:
     quote = '"' if isinstance(engine, Trino) else "`"
     names = (quote + name.replace(quote, 2 * quote) + quote for name in scenario.declared)
     query = f"SELECT {', '.join(names)} FROM scenario"
     by_filter = False
     try:
+        engine.declare("scenario", scenario.write(folder))
         rows = engine.sql(query)
-        outcome = _judge([scenario.meant], rows)
+        outcome = judge_nested([scenario.meant], rows)
         by_filter = outcome == "ok" and bool(scenario.filter)
         if by_filter and engine.sql(f"{query} WHERE {scenario.filter}") != rows:
             return Observation("wrong", f"{scenario.filter} loses rows", by_filter)

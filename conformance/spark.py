@@ -22,14 +22,7 @@ from conformance.engine import (
     install,
     process_variables,
 )
-
-
-def string_literal(text: object) -> str:
-    return "'" + str(text).replace("\\", "\\\\").replace("'", "\\'") + "'"
-
-
-def column_list(columns: Columns) -> str:
-    return ", ".join(f"`{name.replace('`', '``')}` {type}" for name, type in columns.items())
+from conformance.statements import column_list, storage_clauses, string_literal
 
 
 class Spark:
@@ -108,14 +101,11 @@ class Spark:
         """Defines the table anew: a Hive table needs a session with a metastore."""
         self.sql(f"DROP TABLE IF EXISTS {name}")
         keys = f"PARTITIONED BY ({column_list(table.keys)})" if table.keys else ""
-        form = "STORED AS" if self.hive and not table.provider else "USING"
-        self.sql(
-            f"CREATE TABLE {name} ({column_list(table.columns)}) {form} {table.format} {keys}"
-            f" LOCATION {string_literal(table.folder)}"
-        )
-        for key, value in table.serde.items():
-            pair = f"{string_literal(key)} = {string_literal(value)}"
-            self.sql(f"ALTER TABLE {name} SET SERDEPROPERTIES ({pair})")
+        head = f"CREATE TABLE {name} ({column_list(table.columns)})"
+        if self.hive and not table.provider:
+            self.sql(f"{head} {keys} {storage_clauses(table)}")
+        else:
+            self.sql(f"{head} USING {table.format} {keys} LOCATION {string_literal(table.folder)}")
         for partition in table.all_partitions():
             pairs = zip(table.keys, partition.values, strict=True)
             values = ", ".join(f"`{key}` = {string_literal(value)}" for key, value in pairs)

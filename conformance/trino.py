@@ -145,8 +145,8 @@ class Trino:
 
         def write(entry: Path, folder: Path, **fields: Any) -> None:
             fields |= {
-                "parameters": {"EXTERNAL": "TRUE"},
-                "storageFormat": table.format.upper(),
+                "parameters": {"EXTERNAL": "TRUE", **table.properties},
+                "storageFormat": "TEXTFILE" if table.format == "text" else table.format.upper(),
                 "serdeParameters": dict(table.serde),
                 "externalLocation": f"file://{folder}",
                 "columnStatistics": {},

@@ -12,7 +12,9 @@ OUTCOMES = ("ok", "rounded", "null", "wrong", "error")  # The later wins.
 DAY = 86_400 * 10**9
 DAYS_IN_400_YEARS = 146_097
 EPOCH = date(1970, 1, 1).toordinal()
-MOMENT = re.compile(r"([-+]?\d{4,})-(\d\d)-(\d\d)(?:[ T](\d\d):(\d\d):(\d\d)(?:\.(\d{1,9}))?Z?)?")
+MOMENT = re.compile(
+    r"([-+]?\d{4,})-(\d\d?)-(\d\d?)(?:[ T]([01]\d|2[0-3]):(\d\d):(\d\d)(?:\.(\d{1,9}))?Z?)?"
+)
 NUMBER = re.compile(r"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|infinity|nan)|true|false")
 
 

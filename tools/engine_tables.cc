@@ -164,6 +164,8 @@ int main() {
     page.AddGrid(format, kTrino434);
     page.AddGrid(format, kAthena, kTrino434);
     page.AddGrid(format, kAthena1, kAthena);
+    page.AddGrid(format, kHive4);
+    page.AddGrid(format, kHive31, kHive4);
   }
   page.Print();
 }

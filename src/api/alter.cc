@@ -3,11 +3,12 @@
 #include <algorithm>
 
 #include "api/catalog_only.h"
+#include "api/whole_table.h"
 #include "base/text.h"
 #include "engine/predict.h"
 #include "plan/stored_form.h"
-#include "run/scope.h"
 #include "schema/hive_type.h"
+#include "schema/table_parameters.h"
 #include "table/infer.h"
 #include "table/survey.h"
 
@@ -17,38 +18,14 @@ namespace {
 ChangeScope ChangeScopeOf(const OpenedTable& table, const InferredTable& inferred) {
   const TableDefinition& definition = table.definition ? *table.definition : inferred.definition;
   ChangeScope scope{.schema = table.definition ? definition.columns : inferred.merged.schema,
-                    .stored = inferred.merged.schema,
+                    .stored = NamePlaceholders(inferred.merged.schema, definition.columns),
                     .bucket_columns = definition.bucket_columns,
                     .table = table.name};
   for (const Field& key : definition.partition_keys) scope.partition_keys.push_back(key.name);
   return scope;
 }
 
-Status CheckRequest(const AlterRequest& request, const OpenedTable& table, const Survey& survey) {
-  if (request.catalog_only && (!table.catalog || !request.copy.out.empty())) {
-    return Fail(ErrorKind::kUsage, "--catalog-only needs a table with a catalog, and no --out",
-                "name the table's .sql file; `recolumn crawl` writes one");
-  }
-  const CopyRequest& copy = request.copy;
-  if ((copy.switches || !copy.as.empty()) &&
-      (copy.out.empty() || copy.switches != copy.as.empty())) {
-    return Fail(ErrorKind::kUsage, "--as and --switch each need --out, and exclude each other",
-                "see `recolumn alter --help`");
-  }
-  if (copy.switches && !table.catalog) {
-    return Fail(ErrorKind::kUsage, "--switch needs a table with a catalog",
-                "register the copy with --as instead");
-  }
-  if (table.catalog || !survey.files.empty()) return {};
-  if (!survey.unreadable.empty()) {
-    const UnreadableFile& first = survey.unreadable.front();
-    return At(first.entry.path, Status(std::unexpected(first.error)));
-  }
-  return FailAt(ErrorKind::kBadInput, survey.location, "there is no data file here",
-                "name a table's folder, one of its files, or a .sql file");
-}
-
-// Whether some engine goes by position. Changes go by name, so the two have to agree.
+// Whether some engine reads Parquet by position. Changes go by name, so the two have to agree.
 Result<bool> IsReadByPosition(const Recipe& recipe, const TableDefinition& table,
                               const Survey& survey) {
   std::set<const FileShape*> seen;
@@ -57,7 +34,7 @@ Result<bool> IsReadByPosition(const Recipe& recipe, const TableDefinition& table
     const auto goes_by_position = [&](Engine engine) {
       return ReadsByPosition(engine, table, *file.shape);
     };
-    if (!seen.insert(file.shape.get()).second ||
+    if (file.shape->format != FileFormat::kParquet || !seen.insert(file.shape.get()).second ||
         std::ranges::none_of(recipe.engines, goes_by_position)) {
       continue;
     }
@@ -75,10 +52,6 @@ Result<bool> IsReadByPosition(const Recipe& recipe, const TableDefinition& table
   return by_position;
 }
 
-bool OnlyDeclares(const Edit& edit) {
-  return edit.kind == Edit::Kind::kAdd || edit.kind == Edit::Kind::kComment;
-}
-
 }  // namespace
 
 Result<PlannedChange> PlanAlter(const Context& context, const AlterRequest& request) {
@@ -88,19 +61,20 @@ Result<PlannedChange> PlanAlter(const Context& context, const AlterRequest& requ
   RC_ASSIGN(recipe.engines, ParseEngines(options.engines));
   RC_ASSIGN(TableRuns opened, OpenRuns(context, options.call, Access::kChange));
   const OpenedTable& table = opened.table;
-  RC_ASSIGN(const SurveyFilter whole,
-            ScopeOf(recipe, table.location, table.definition.value_or(TableDefinition())));
-  RC_ASSIGN(const Survey survey,
-            SurveyTable(context.storage, context.pool, context.progress, table.location, whole));
-  RC_TRY(CheckChangeable(survey, table.definition));
-  RC_TRY(CheckRequest(request, table, survey));
+  if (request.catalog_only && (!table.catalog || !request.copy.out.empty())) {
+    return Fail(ErrorKind::kUsage, "--catalog-only needs a table with a catalog, and no --out",
+                "name the table's .sql file; `recolumn crawl` writes one");
+  }
+  RC_ASSIGN(const Survey survey, SurveyToChange(context, table, request.copy, request.hints));
 
   const InferredTable inferred = InferTable(survey);
   const ChangeScope scope = ChangeScopeOf(table, inferred);
   RC_ASSIGN(ResolvedChanges resolved, ResolveChanges(request.changes, scope));
   draft.summary = std::move(resolved.summary);
   const TableDefinition& definition = table.definition ? *table.definition : inferred.definition;
-  recipe.format = definition.format;
+  recipe.serdes = SerdesOf(definition);
+  recipe.aligns = table.catalog && AlignsOrc(recipe.engines);
+  recipe.lowers_names = table.catalog && definition.provider.empty();
   recipe.partition_keys = definition.partition_keys;
   recipe.columns_before = DeclarableTypeOf(scope.schema);
   recipe.columns_after = DeclarableTypeOf(resolved.schema);
@@ -111,18 +85,14 @@ Result<PlannedChange> PlanAlter(const Context& context, const AlterRequest& requ
   for (const Edit& edit : recipe.edits) edited.push_back(edit.path);
   recipe.timestamps = UsualTimestampForm(survey, edited, recipe.engines);
 
-  const bool is_orc = recipe.format == FileFormat::kOrc;
-  const bool declares = table.catalog && request.copy.out.empty();
-  if (request.catalog_only ||
-      (is_orc && declares && std::ranges::all_of(recipe.edits, OnlyDeclares))) {
+  if (request.catalog_only) {
     recipe.kind = Recipe::Kind::kCatalogOnly;
     RC_TRY(CheckCatalogOnly(context, recipe, *table.definition, survey));
-  } else if (is_orc) {
-    return FailAt(
-        ErrorKind::kUsage, table.location,
-        "this is an ORC table, and recolumn rewrites only Parquet",
-        "where the engines read the files correctly, use --catalog-only on its .sql file");
-  } else if (declares) {
+  } else if (table.catalog && request.copy.out.empty()) {
+    std::vector<Engine> readers = recipe.engines;
+    if (options.engines.empty()) readers.insert(readers.end(), {Engine::kHive31, Engine::kHive4});
+    RC_ASSIGN(draft.catalog_alone,
+              PredictCatalogAlone(context, readers, recipe, *table.definition, survey));
     RC_ASSIGN(recipe.writes_added, IsReadByPosition(recipe, *table.definition, survey));
   } else {
     recipe.writes_added = true;
@@ -131,15 +101,18 @@ Result<PlannedChange> PlanAlter(const Context& context, const AlterRequest& requ
       draft.notes.emplace_back("comments belong to a catalog, and none is changed here");
     }
   }
-  if (!request.copy.out.empty()) {
-    RC_ASSIGN(draft.copy, PlaceCopy(context.storage, request.copy, opened));
-    TableDefinition source = definition;
-    if (!table.catalog) source.partitions = inferred.partitions;
-    RC_ASSIGN(draft.catalog_edit, PlanCopyEdit(context.storage, request.copy, table, source,
-                                               recipe.edits, draft.copy->location));
-  } else if (table.catalog && !recipe.edits.empty()) {
-    RC_ASSIGN(draft.catalog_edit, table.catalog->Plan(recipe.edits));
+  const bool is_csv =
+      definition.format == FileFormat::kText && definition.dialect.kind == TextDialect::Kind::kCsv;
+  const auto is_typed = [](const Edit& edit) {
+    return (edit.kind == Edit::Kind::kRetype || edit.kind == Edit::Kind::kAdd) &&
+           edit.type.kind != TypeKind::kString;
+  };
+  if (table.catalog && is_csv && std::ranges::any_of(recipe.edits, is_typed)) {
+    draft.notes.emplace_back(
+        "under OpenCSVSerde, Hive and Spark show every column as text, and Trino refuses other "
+        "types; `recolumn convert` afterwards gives a typed table");
   }
+  RC_TRY(PlanCatalogAndCopy(context, opened, inferred, draft));
   return PlannedChange::Make(context, options, std::move(opened), survey, std::move(draft));
 }
 

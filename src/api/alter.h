@@ -13,6 +13,7 @@ struct AlterRequest {
   std::vector<std::string> changes;
   bool catalog_only = false;
   CopyRequest copy;
+  TextHints hints;
 };
 
 Result<PlannedChange> PlanAlter(const Context& context, const AlterRequest& request);

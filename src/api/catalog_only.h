@@ -13,4 +13,19 @@ namespace recolumn {
 Status CheckCatalogOnly(const Context& context, const Recipe& recipe, const TableDefinition& table,
                         const Survey& survey);
 
+/// What some engines would make of the change if only the catalog got it.
+struct CatalogAlone {
+  std::vector<Engine> engines;
+  std::string outcome;  // The name of an Outcome, or "refused".
+  bool certain = true;
+  std::string reason;
+};
+
+/// Reads values only in a small table.
+Result<std::vector<CatalogAlone>> PredictCatalogAlone(const Context& context,
+                                                      std::span<const Engine> engines,
+                                                      const Recipe& recipe,
+                                                      const TableDefinition& table,
+                                                      const Survey& survey);
+
 }  // namespace recolumn

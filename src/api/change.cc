@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "api/transactional.h"
 #include "base/clock.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -24,12 +25,14 @@ Result<PlannedChange> PlannedChange::Make(const Context& context, const ChangeOp
                                           TableRuns table, const Survey& survey,
                                           ChangeDraft draft) {
   RC_TRY(CheckCastSettings(draft.recipe.settings, NameableColumns(draft.recipe)));
+  RC_TRY(AdmitTransactions(options, table.table, survey, draft));
   ChangeOutline outline{.location = survey.location,
                         .out = draft.copy ? draft.copy->location : "",
                         .changes = draft.summary,
                         .files_in_all = std::ssize(survey.files) + std::ssize(survey.unreadable),
                         .switches = draft.copy_request.switches,
-                        .notes = draft.notes};
+                        .notes = draft.notes,
+                        .catalog_alone = draft.catalog_alone};
   if (const auto& edit = draft.catalog_edit; edit && edit->before != edit->after) {
     if (draft.copy_request.as.empty()) RC_TRY(table.table.catalog->CanApply(*edit));
     outline.catalog = edit->address;
@@ -139,10 +142,11 @@ Result<RunReport> PlannedChange::Apply(const Context& context) {
                                         {draft_.copy_request.out, options_.call.work_dir}));
     }
   }
-  const ExecuteOptions options{&plans_,
-                               options_.rejects,
-                               options_.stage_only,
-                               {options_.fence_wait, UndoCall().Command("resume")}};
+  const ExecuteOptions options{
+      &plans_,
+      options_.rejects,
+      options_.stage_only,
+      {options_.fence_wait, UndoCall().Command("resume"), options_.lock_wait}};
   auto report = Execute(context, workspace(), run, *planner_, options);
   const bool remains =
       report ? !report->run.empty() : report.error().kind == ErrorKind::kUnfinished;

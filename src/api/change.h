@@ -1,4 +1,4 @@
-// A planned change of files and catalog, as `alter` and `repair` make them.
+// A planned change of files and catalog, as `alter`, `convert` and `repair` make them.
 #pragma once
 
 #include <memory>
@@ -20,6 +20,7 @@ struct ChangeDraft {
   std::optional<CopyTarget> copy;
   CopyRequest copy_request;
   std::vector<std::string> notes;
+  std::vector<CatalogAlone> catalog_alone;
 };
 
 /// Holds a local table's lock from planning until it is destroyed, and a remote one's from Apply.

@@ -61,7 +61,7 @@ CheckReport ReportOf(const CheckRequest& request, const Survey& survey,
   CheckReport report{.location = survey.location,
                      .files = std::ssize(survey.files) + std::ssize(survey.unreadable),
                      .findings = std::move(findings)};
-  for (const DataFile& file : survey.files) report.rows += file.rows;
+  report.rows = survey.CountRows();
   report.ignored = std::erase_if(report.findings, [&](const Finding& finding) {
     return std::ranges::contains(request.ignored, finding.code);
   });
@@ -73,17 +73,7 @@ CheckReport ReportOf(const CheckRequest& request, const Survey& survey,
 
 }  // namespace
 
-Status RequireEngineRules(const CheckRequest& request) {
-  // An engine that no finding names is taken to read the table correctly.
-  if (std::ranges::contains(request.engines, Engine::kHive31)) {
-    return Fail(ErrorKind::kUsage, "there are no rules for hive-3.1, so check cannot speak for it",
-                "leave it out of --engine");
-  }
-  return {};
-}
-
 Result<CheckReport> Check(const Context& context, const CheckRequest& request) {
-  RC_TRY(RequireEngineRules(request));
   RC_ASSIGN(const OpenedTable table, OpenTable(context.storage, request.table));
   return Check(context, request, table);
 }
@@ -106,8 +96,11 @@ Result<CheckReport> Check(const Context& context, const CheckRequest& request,
   }
   auto& [definition, survey] = selected;
   if (declared && definition.format == FileFormat::kOther && !survey.unreadable.empty()) {
-    return FailAt(ErrorKind::kBadInput, request.table, "check reads only Parquet and ORC tables",
-                  "if this is one, add STORED AS PARQUET or STORED AS ORC to its definition");
+    return FailAt(ErrorKind::kBadInput, request.table,
+                  definition.unsupported.empty()
+                      ? "check reads only Parquet, ORC and text tables"
+                      : "this table cannot be read: " + definition.unsupported,
+                  "if its files are Parquet or ORC, say so with STORED AS in its definition");
   }
 
   CheckSubject subject{.table = request.table,

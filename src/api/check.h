@@ -23,13 +23,11 @@ struct CheckRequest {
 
 struct CheckReport {
   std::string location;
-  int64_t files = 0;  // Unreadable ones too.
-  int64_t rows = 0;
-  int64_t ignored = 0;  // Findings that were left out.
+  int64_t files = 0;                // Unreadable ones too.
+  std::optional<int64_t> rows = 0;  // Unknown for text.
+  int64_t ignored = 0;              // Findings that were left out.
   std::vector<Finding> findings;
 };
-
-Status RequireEngineRules(const CheckRequest& request);
 
 Result<CheckReport> Check(const Context& context, const CheckRequest& request);
 Result<CheckReport> Check(const Context& context, const CheckRequest& request,

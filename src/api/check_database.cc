@@ -17,7 +17,9 @@ Result<CheckReport> CheckPlainTable(const Context& context, const CheckRequest& 
     return Fail(ErrorKind::kRefused, fmt::format("its files belong to {}", manager));
   }
   if (table.definition->format == FileFormat::kOther) {
-    return Fail(ErrorKind::kRefused, "it is neither Parquet nor ORC");
+    return Fail(ErrorKind::kRefused, table.definition->unsupported.empty()
+                                         ? "it is not Parquet, ORC or text"
+                                         : table.definition->unsupported);
   }
   return Check(context, request, table);
 }
@@ -46,7 +48,7 @@ Result<std::optional<std::vector<CheckedTable>>> CheckDatabase(const Context& co
                                                                const CheckRequest& request) {
   RC_ASSIGN(const auto addresses, ListDatabase(request.table));
   if (!addresses) return std::nullopt;
-  RC_TRY(RequireEngineRules(request));
+
   if (!request.schema_file.empty() || !request.baseline_file.empty() ||
       !request.selection.where.empty() || !request.selection.columns.empty()) {
     return Fail(ErrorKind::kUsage, "--schema, --baseline, --where and --column are for one table",

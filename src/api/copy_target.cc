@@ -1,6 +1,8 @@
 #include "api/copy_target.h"
 
 #include "base/path.h"
+#include "format/text/streams.h"
+#include "plan/file_name.h"
 #include "table/listing.h"
 
 namespace recolumn {
@@ -31,6 +33,10 @@ class InferredCatalog final : public Catalog {
   const TableDefinition& table_;
 };
 
+std::string_view CodecEnding(std::string_view path) {
+  return path.substr(text_format::WithoutCodec(path).size());
+}
+
 Status CheckApart(const std::string& out, const TableRuns& source) {
   std::vector<std::string> places = {source.workspace.root()};
   if (const auto& definition = source.table.definition) {
@@ -47,8 +53,8 @@ Status CheckApart(const std::string& out, const TableRuns& source) {
 
 }  // namespace
 
-Result<CopyTarget> PlaceCopy(Storage& storage, const CopyRequest& request,
-                             const TableRuns& source) {
+Result<CopyTarget> PlaceCopy(Storage& storage, const CopyRequest& request, const TableRuns& source,
+                             std::optional<FileFormat> new_format) {
   RC_ASSIGN(std::string path, ResolveLocation(storage, request.out));
   RC_ASSIGN(const auto from, storage.Stat(source.table.location));
   RC_ASSIGN(auto existing, storage.Stat(path));
@@ -57,8 +63,13 @@ Result<CopyTarget> PlaceCopy(Storage& storage, const CopyRequest& request,
   if (from_folder) {
     RC_TRY(CheckApart(path, source));
   } else if (to_folder || !NameOf(path).contains('.')) {
-    path = JoinPath(path, NameOf(source.table.location));
+    const std::string name(NameOf(source.table.location));
+    path = JoinPath(path, new_format ? ConvertedFileName(name, *new_format) : name);
     RC_ASSIGN(existing, storage.Stat(path));
+  } else if (!new_format && CodecEnding(path) != CodecEnding(source.table.location)) {
+    return FailAt(ErrorKind::kUsage, path,
+                  "the copy is compressed as its source is, and engines tell that by the name",
+                  "give --out the same ending as the source");
   }
   bool is_free = !existing;
   if (from_folder && to_folder) {

@@ -21,7 +21,8 @@ struct CopyTarget {
 };
 
 /// Refuses a place that is not empty, or that overlaps the source.
-Result<CopyTarget> PlaceCopy(Storage& storage, const CopyRequest& request, const TableRuns& source);
+Result<CopyTarget> PlaceCopy(Storage& storage, const CopyRequest& request, const TableRuns& source,
+                             std::optional<FileFormat> new_format);
 
 /// Empty if the copy is not to be registered. `definition` is the source's, declared or inferred.
 Result<std::optional<CatalogEdit>> PlanCopyEdit(Storage& storage, const CopyRequest& request,

@@ -8,6 +8,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "check/check.h"
+#include "schema/field_lookup.h"
 #include "table/infer.h"
 #include "table/survey.h"
 #include "table/undeclarable.h"
@@ -33,9 +34,15 @@ Result<CrawlReport> ReportOf(const Context& context, const CrawlRequest& request
                      .managed_by = survey.managed_by,
                      .files = std::ssize(survey.files) + std::ssize(survey.unreadable)};
   RC_TRY(SetName(report.definition, request.name));
+  report.rows = survey.CountRows();
   report.declarable = WithoutUndeclarable(report.definition);
+  for (const TextRemark& remark :
+       survey.text_guess ? std::span(survey.text_guess->remarks) : std::span<const TextRemark>()) {
+    // Under the type that is meant, engines would lose these values.
+    if (Type* type = TypeAt(report.declarable.columns, remark.column))
+      *type = Type::Of(TypeKind::kString);
+  }
   for (const DataFile& file : survey.files) {
-    report.rows += file.rows;
     report.is_one_file |= file.entry.path == survey.location;
     if (file.shape->transactional) report.managed_by = "Hive's transactions";
   }
@@ -61,7 +68,7 @@ Status RequireColumns(const Survey& survey, const TableDefinition& table) {
     return FailAt(ErrorKind::kBadInput, first.entry.path, lead + first.error.what,
                   first.error.next);
   }
-  return FailAt(ErrorKind::kBadInput, survey.location, "there is no Parquet or ORC file here",
+  return FailAt(ErrorKind::kBadInput, survey.location, "there is no data file here",
                 survey.links.empty() ? "names that start with \"_\" or \".\" are hidden"
                                      : "symbolic links below a table are not followed");
 }
@@ -78,8 +85,7 @@ Status RequireFittingFolders(const CrawlRequest& request, const Survey& survey,
 
 Result<CrawlReport> Crawl(const Context& context, const CrawlRequest& request) {
   RC_ASSIGN(const OpenedTable table, OpenTable(context.storage, request.location));
-  RC_ASSIGN(const SurveyFilter filter,
-            FilterFor({}, table.location, table.definition.value_or(TableDefinition())));
+  RC_ASSIGN(const SurveyFilter filter, WholeTableFilter(table, request.hints));
   RC_ASSIGN(const Survey survey,
             SurveyTable(context.storage, context.pool, context.progress, table.location, filter));
   InferredTable inferred = table.definition && !request.layout

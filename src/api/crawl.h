@@ -17,6 +17,7 @@ struct CrawlRequest {
   std::string name;      // "orders" or "sales.orders". If empty, the folder gives it.
   std::optional<PathTemplate> layout;
   std::vector<FindingCode> ignored;
+  TextHints hints;
 };
 
 struct CrawlReport {
@@ -26,11 +27,11 @@ struct CrawlReport {
   std::vector<Finding> findings;  // Worst first.
   std::string managed_by;         // As in Survey.
   int64_t files = 0;
-  int64_t rows = 0;
+  std::optional<int64_t> rows;  // Unknown for text that has a definition.
   bool is_one_file = false;
 };
 
-/// Reads every footer. Fails if no file gives a column.
+/// Reads every footer, or every row of text. Fails if no file gives a column.
 Result<CrawlReport> Crawl(const Context& context, const CrawlRequest& request);
 
 /// Crawls the location of a declared table, under its name and partition keys. There may be no

@@ -121,16 +121,19 @@ void WeighFindings(CrawlPlan& plan) {
 Status PlanAdditions(const Context& context, CrawlRequest request, CrawlPlan& plan) {
   const TableDefinition& declared = *plan.table.definition;
   RC_TRY(RequireSameTable(context, request, declared));
-  RC_TRY(RefuseIfManaged(ManagedBy(declared)));
+  RC_TRY(RefuseIfManaged(IsTransactional(declared.parameters) ? "Hive's transactions"
+                                                              : ManagedBy(declared)));
   // A column that only the files hold is cured in the files.
   request.location = declared.location;
   RC_ASSIGN(plan.report, CrawlDeclared(context, request, declared));
   RC_TRY(RefuseIfManaged(plan.report.managed_by));
   const TableDefinition& found = plan.report.declarable;
-  if (found.format != declared.format && plan.report.files > 0) {
+  const bool is_mixed =
+      std::ranges::contains(declared.partitions, found.format, &Partition::format);
+  if (found.format != declared.format && !is_mixed && plan.report.files > 0) {
     return Fail(ErrorKind::kRefused,
                 fmt::format("the table is not declared as {}", FormatName(found.format)),
-                "crawl reads Parquet and ORC; make STORED AS say what the files are");
+                "make STORED AS say what the files are");
   }
   if (!HasOnlyPlaceholders(found)) plan.fields = FindNewFields(declared, found.columns);
   RC_ASSIGN(plan.partitions, plan.table.catalog->MissingPartitions(plan.report.partitions));

@@ -1,5 +1,7 @@
 #include "api/open_table.h"
 
+#include "table/selection.h"
+
 namespace recolumn {
 
 Result<OpenedTable> OpenTable(Storage& storage, const std::string& name) {
@@ -12,6 +14,16 @@ Result<OpenedTable> OpenTable(Storage& storage, const std::string& name) {
     RC_ASSIGN(table.location, ResolveLocation(storage, name));
   }
   return table;
+}
+
+Result<SurveyFilter> WholeTableFilter(const OpenedTable& table, const TextHints& hints) {
+  if (!table.definition) return SurveyFilter{.guesses_text = hints};
+  if (hints.separator || hints.header_lines) {
+    return Fail(ErrorKind::kUsage,
+                "--separator and --header-lines are for files with no definition",
+                "name the table's folder, or change its definition");
+  }
+  return FilterFor({}, table.location, *table.definition);
 }
 
 }  // namespace recolumn

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "catalog/catalog.h"
+#include "table/survey.h"
 
 namespace recolumn {
 
@@ -17,5 +18,8 @@ struct OpenedTable {
 };
 
 Result<OpenedTable> OpenTable(Storage& storage, const std::string& name);
+
+/// Lists all of the table. Text with no definition is guessed at, with the hints.
+Result<SurveyFilter> WholeTableFilter(const OpenedTable& table, const TextHints& hints);
 
 }  // namespace recolumn

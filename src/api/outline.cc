@@ -63,12 +63,14 @@ class Outliner {
         continue;
       }
       ++outline_.files_to_write;
+      outline_.counts_rows &= !file.shape->rewrite->text;
       if (copies_) continue;
       outline_.mixture_misleads |= file.shape->needs_swap;
       const std::string_view name = NameOf(file.source.path);
       const bool is_unique = FreshFileName(name, "") != name;
       may_rename_ |= is_unique;
-      renames_ |= is_unique && file.shape->misleads_sessions;
+      renames_ |=
+          (is_unique && file.shape->misleads_sessions) || recipe_.kind == Recipe::Kind::kConvert;
     }
     outline_.needs_refresh = outline_.switches || (!copies_ && outline_.files_to_write > 0);
     if (outline_.changes.empty()) outline_.changes = SummarizeRewrites(plans);
@@ -135,7 +137,7 @@ class Outliner {
     }
     const bool is_exposed =
         copies_ ? outline_.switches && !recipe_.partition_keys.empty()
-                : renames_ || outline_.mixture_misleads ||
+                : renames_ || recipe_.transactional || outline_.mixture_misleads ||
                       (!outline_.catalog.empty() && MisleadsHalfway(recipe_, !touched_.empty()));
     const bool can_fence = !facts_.fenced_readers.empty() && !options_.no_fence;
     if (can_fence && is_exposed) {
@@ -144,10 +146,8 @@ class Outliner {
       outline_.notes.emplace_back(
           "the table is fenced only if a file grows, and so needs a new name");
     }
-    // No fence is known to stop Hive.
-    const bool is_hidden =
-        outline_.fence && !std::ranges::contains(recipe_.engines, Engine::kHive31);
-    if (outline_.swaps || is_hidden || !outline_.mixture_misleads || options_.no_fence) return {};
+    if (outline_.swaps || outline_.fence || !outline_.mixture_misleads || options_.no_fence)
+      return {};
     return CannotSwap(outline_.location);
   }
 

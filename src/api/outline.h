@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "api/catalog_only.h"
 #include "api/runs.h"
 #include "plan/planner.h"
 #include "run/publisher.h"
@@ -21,6 +22,7 @@ struct ChangeOptions {
   bool allow_reprocessing = false;  // New objects may send event notifications.
   bool stage_only = false;
   std::chrono::milliseconds fence_wait = PublishOptions().fence_wait;
+  std::chrono::milliseconds lock_wait = PublishOptions().lock_wait;
 };
 
 struct ChangeOutline {
@@ -50,6 +52,8 @@ struct ChangeOutline {
   std::vector<std::string> views;
   std::vector<QuarantinedFile> quarantined;
   std::vector<std::string> notes;
+  std::vector<CatalogAlone> catalog_alone;
+  bool counts_rows = true;  // Text has no footer that does.
 
   bool IsEmpty() const { return files_to_write == 0 && catalog.empty() && quarantined.empty(); }
 };

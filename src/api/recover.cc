@@ -69,7 +69,8 @@ Result<PlannedRecovery> PlannedRecovery::Plan(const Context& context, const Reco
   RC_ASSIGN(recovery.run_,
             RunFolder::Load(context.storage, chosen->root, chosen->path, /*with_files=*/true));
   Journal& journal = recovery.run_->journal;
-  journal.no_fence |= request.no_fence;
+  // Only the fence holds off the compactor of a transactional table.
+  journal.no_fence |= request.no_fence && !journal.recipe.transactional;
   recovery.undoes_ = undoes || journal.state == RunState::kRollingBack;
   if (recovery.undoes_)
     RC_TRY(FollowRestores(context.storage, recovery.table_.runs, *recovery.run_));
@@ -95,7 +96,8 @@ Result<RunReport> PlannedRecovery::Apply(const Context& context) {
   if (!run_ && !request_.break_lock) return RunReport();
   RC_TRY(LockRemote(context.storage));
   if (!run_) return RunReport();
-  const PublishOptions publishing{request_.fence_wait, table_.call.Command("resume")};
+  const PublishOptions publishing{request_.fence_wait, table_.call.Command("resume"),
+                                  request_.lock_wait};
   Workspace& workspace = copy_ ? *copy_ : table_.workspace;
   const Recipe& recipe = run_->journal.recipe;
   std::vector<PastRun> replays;

@@ -14,6 +14,7 @@ struct RecoverRequest {
   bool no_fence = false;
   bool break_lock = false;
   std::chrono::milliseconds fence_wait = PublishOptions().fence_wait;
+  std::chrono::milliseconds lock_wait = PublishOptions().lock_wait;
 };
 
 /// Holds a local table's lock from planning until it is destroyed, and a remote one's from Apply.

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <deque>
 
+#include "api/whole_table.h"
 #include "base/path.h"
 #include "plan/stored_form.h"
 #include "run/scope.h"
 #include "schema/hive_type.h"
 #include "schema/merge.h"
+#include "schema/table_parameters.h"
 
 namespace recolumn {
 namespace {
@@ -74,14 +76,17 @@ Result<PlannedChange> PlanRepair(const Context& context, const RepairRequest& re
   RC_TRY(CheckChangeable(survey, table.definition));
 
   draft.past_runs = PastRunsOf(opened.runs, table);
-  recipe.format = selected.definition.format;
+  recipe.serdes = SerdesOf(selected.definition);
+  recipe.aligns = AlignsOrc(recipe.engines);
+  recipe.lowers_names = std::ranges::any_of(recipe.engines, IsHive);
   recipe.partition_keys = selected.definition.partition_keys;
   recipe.timestamps = UsualTimestampForm(survey, selection.columns, recipe.engines);
   if (table.definition) {
     recipe.columns_after = table.definition->columns;
-
   } else {
-    recipe.columns_after = InferColumns(survey, selected.definition, draft.past_runs);
+    recipe.columns_after = survey.text_guess
+                               ? survey.text_guess->columns
+                               : InferColumns(survey, selected.definition, draft.past_runs);
     // Months spelled 01 to 12 are inferred as text, and "month >= 9" still means their numbers.
     for (Field& key : recipe.partition_keys) key.type = key.type.IsText() ? Type() : key.type;
   }

@@ -89,7 +89,7 @@ std::vector<PastRun> PastRunsOf(const std::vector<RunFolder>& runs, const Opened
     const Journal& journal = run.journal;
     const bool stands = journal.state == RunState::kDone || journal.state == RunState::kVacuumed;
     if (stands && journal.recipe.kind != Recipe::Kind::kRepair &&
-        IsWithin(table.location, run.Target())) {
+        journal.recipe.kind != Recipe::Kind::kConvert && IsWithin(table.location, run.Target())) {
       past.push_back({journal.id, journal.recipe, journal.schemas});
     }
   }

@@ -30,4 +30,7 @@ class Digest {
 /// 128 bits, as 32 hexadecimal digits.
 std::string HexDigest(std::string_view bytes);
 
+/// What a Digest of these bytes alone would give, and quicker.
+uint64_t ShortDigest(std::string_view bytes);
+
 }  // namespace recolumn

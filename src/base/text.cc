@@ -155,4 +155,9 @@ std::string UtcTime(int64_t nanoseconds) {
   return {text.data(), std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%SZ", &parts)};
 }
 
+bool IsUtc(std::string_view zone) {
+  if (zone.starts_with("Etc/")) zone.remove_prefix(4);
+  return zone.empty() || zone == "UTC" || zone == "GMT" || zone == "Z" || zone == "+00:00";
+}
+
 }  // namespace recolumn

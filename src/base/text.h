@@ -38,4 +38,7 @@ std::string ByteSize(int64_t bytes);
 /// Nanoseconds since 1970 as "2024-03-09T12:00:00Z".
 std::string UtcTime(int64_t nanoseconds);
 
+/// Whether the time zone's name is one of UTC's, or empty.
+bool IsUtc(std::string_view zone);
+
 }  // namespace recolumn

@@ -152,4 +152,11 @@ Result<std::unique_ptr<Cast>> Cast::Make(const Type& from, std::span<const Type>
   return std::make_unique<Chain>(std::move(stages));
 }
 
+std::unique_ptr<Cast> Cast::Then(std::unique_ptr<Cast> first, std::unique_ptr<Cast> second) {
+  std::vector<std::unique_ptr<Cast>> stages;
+  stages.push_back(std::move(first));
+  stages.push_back(std::move(second));
+  return std::make_unique<Chain>(std::move(stages));
+}
+
 }  // namespace recolumn

@@ -35,6 +35,9 @@ class Cast {
   /// can take any type. Fails only for options that cannot be used.
   static Result<std::unique_ptr<Cast>> Make(const Type& from, std::span<const Type> steps,
                                             const CastOptions& options);
+  /// Values pass through `first`, and then through `second`.
+  static std::unique_ptr<Cast> Then(std::unique_ptr<Cast> first, std::unique_ptr<Cast> second);
+
   virtual ~Cast() = default;
 
   /// Replaces `out` with the converted values, leaving out the `rejections`, which it replaces

@@ -72,7 +72,8 @@ std::string_view ReasonPattern(Cause cause) {
       return "is a day that only one of the Julian and Gregorian calendars has; --on-invalid null "
              "makes it NULL";
     case Cause::kZonedCalendar:
-      return "is before 1900 in a file with Spark's legacy calendar, where its meaning depends on "
+      return "is before 1900 in a file with Spark's legacy calendar or ORC's local times, where "
+             "its meaning depends on "
              "the writer's time zone; --on-invalid null makes it NULL";
   }
   std::unreachable();

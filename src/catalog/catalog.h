@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/result.h"
+#include "catalog/transactions.h"
 #include "model/catalog_edit.h"
 #include "schema/change.h"
 #include "schema/table_definition.h"
@@ -85,6 +86,9 @@ class Catalog {
   /// Refuses a table whose files must not change in place: one that Lake Formation governs, or
   /// whose files another table of the database covers too.
   virtual Result<CatalogFacts> Facts() { return CatalogFacts(); }
+
+  /// For a transactional table. Refuses unless the catalog is the metastore that keeps them.
+  virtual Result<std::unique_ptr<Transactions>> OpenTransactions() { return NoMetastoreToAsk(); }
 
   /// Proves, by writes that change nothing, that the fence and the edit will be permitted.
   virtual Status TryWriting(const CatalogEdit& /*edit*/) { return {}; }

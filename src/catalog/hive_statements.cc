@@ -102,6 +102,10 @@ std::string ChangeStatements(const TableDefinition& before, const TableDefinitio
     clauses.insert(clauses.begin(), "NOT CLUSTERED");
     clauses.push_back(buckets);
   }
+  const bool reformats = before.format != after.format;
+  if (reformats)
+    clauses.push_back(after.format == FileFormat::kOrc ? "SET FILEFORMAT ORC"
+                                                       : "SET FILEFORMAT PARQUET");
   AddParameters(before.parameters, after.parameters, clauses);
   if (before.location != after.location) AddMove(after, clauses);
   if (clauses.empty()) return {};
@@ -115,6 +119,8 @@ std::string ChangeStatements(const TableDefinition& before, const TableDefinitio
   for (const std::string& clause : clauses) {
     text += fmt::format("ALTER TABLE {} {};\n", NameOf(after), clause);
   }
+  if (reformats && !after.partition_keys.empty())
+    text += "-- Each partition keeps its own format, so SET FILEFORMAT on each as well.\n";
   const bool has_own_copy = !SparkSchemaJson(after.parameters).value_or("").empty();
   if (!after.provider.empty() && !has_own_copy && before.columns != after.columns) {
     text += "-- Spark goes by its own copy of the schema, so declare the table anew in Spark.\n";

@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "check/rules.h"
+#include "schema/table_parameters.h"
 
 namespace recolumn::check {
 namespace {
@@ -41,7 +42,8 @@ std::optional<int64_t> SparkBucketOf(std::string_view name) {
 
 void FindBadBuckets(const Scene& scene, Findings& findings) {
   const int count = scene.table.bucket_count;
-  if (count <= 0) return;
+  // Transactions number their files by themselves.
+  if (count <= 0 || IsTransactional(scene.table.parameters)) return;
   const bool by_spark = !scene.table.provider.empty();
   std::map<std::string_view, int> files_in;
   for (const DataFile& file : scene.subject.survey.files) ++files_in[ParentOf(file.entry.path)];
@@ -65,7 +67,8 @@ void FindBadBuckets(const Scene& scene, Findings& findings) {
          .message =
              fmt::format("the table has {}, but the names of {} give {}", Counted(count, "bucket"),
                          Counted(std::ssize(files), "file"), fault),
-         .effects = by_spark ? scene.EffectsOf(spark, {}, {}) : scene.EffectsOf({}, trino, trino),
+         .effects = by_spark ? scene.EffectsOf(spark, {}, {})
+                             : scene.EffectsOf({}, trino, trino, Effect()),
          .advice = "declare the buckets that the files were written with, or remove CLUSTERED BY"},
         files));
   };

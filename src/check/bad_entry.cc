@@ -13,8 +13,8 @@ void FindBadEntry(const Scene& scene, Findings& findings) {
         {.code = FindingCode::kFence,
          .message = "the fence of a run that is under way, or unfinished, stands on this table",
          .details = {{"says", scene.table.fence}},
-         .effects =
-             scene.EffectsOf(refusal, refusal, scene.subject.is_in_glue ? refusal : Effect()),
+         .effects = scene.EffectsOf(refusal, refusal, scene.subject.is_in_glue ? refusal : Effect(),
+                                    refusal),
          .advice = fmt::format("wait for the run to end; if it has stopped, run {} or {}",
                                scene.Command("resume", {}), scene.Command("rollback", {}))});
   }

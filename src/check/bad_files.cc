@@ -31,7 +31,8 @@ Finding UnreadableFinding(const Scene& scene, FindingCode code, const Unreadable
   if (is_encrypted) {
     finding.advice = "give the engines the keys, or write the files again without encryption";
   } else if (scene.subject.survey.files.empty()) {
-    finding.advice = "no file here is Parquet or ORC; see whether this is the table that you meant";
+    finding.advice =
+        "no file here is in the table's format; see whether this is the table that you meant";
   } else {
     finding.cures = {{scene.RepairCommand({"--quarantine"}),
                       fmt::format("moves {} ({}) to the work folder, with any that cannot be "
@@ -41,15 +42,35 @@ Finding UnreadableFinding(const Scene& scene, FindingCode code, const Unreadable
   return Finished(std::move(finding));
 }
 
+Finding UnreadableTextFinding(const Scene& scene, const UnreadableList& files) {
+  const Error& error = files.front()->error;
+  Finding finding{.code = FindingCode::kUnreadableFile,
+                  .message = fmt::format("{} cannot be read as part of the table",
+                                         Counted(std::ssize(files), "file")),
+                  .details = {{"found", error.what}},
+                  .effects = scene.EffectsOf({Outcome::kWrong, "takes any bytes for lines"}),
+                  .advice = error.next};
+  if (error.where != files.front()->entry.path) finding.details.emplace_back("at", error.where);
+  for (const UnreadableFile* file : files) AddFile(finding, file->entry);
+  return finding;
+}
+
 void FindUnreadable(const Scene& scene, const RegisteredFolders& registered, Findings& findings) {
   UnreadableList empty;
   UnreadableList broken;
   UnreadableList encrypted;
+  std::map<std::string, UnreadableList> by_cause;  // Of text.
   for (const UnreadableFile& file : scene.subject.survey.unreadable) {
-    if (registered.OwnFormatOf(file.entry.path)) continue;
+    if (registered.OwnFormatOf(file.entry.path) == FileFormat::kOther) continue;
+    if (scene.serdes.Of(file.entry.path).format == FileFormat::kText) {
+      by_cause[file.error.what].push_back(&file);
+      continue;
+    }
     const bool is_encrypted = file.error.kind == ErrorKind::kRefused;
     (is_encrypted ? encrypted : file.entry.version.size == 0 ? empty : broken).push_back(&file);
   }
+  for (const auto& [cause, files] : by_cause)
+    findings.push_back(UnreadableTextFinding(scene, files));
   for (const UnreadableList* files : {&empty, &broken, &encrypted}) {
     if (files->empty()) continue;
     const auto code =
@@ -82,7 +103,8 @@ void FindArchived(const Scene& scene, Findings& findings) {
        .message = fmt::format("{} cannot be read, being archived",
                               Counted(std::ssize(archived), "object")),
        .files = {archived.begin(), archived.end()},
-       .effects = scene.EffectsOf(refusal, refusal, {Outcome::kWrong, "skips an archived object"}),
+       .effects = scene.EffectsOf(refusal, refusal, {Outcome::kWrong, "skips an archived object"},
+                                  refusal),
        .advice = "restore the objects and copy them to a class that can be read, or move them out "
                  "of the table"}));
 }
@@ -94,21 +116,24 @@ void FindOtherFormats(const Scene& scene, const RegisteredFolders& registered, F
       continue;
     by_format[file.shape->format].push_back(&file);
   }
-  const bool is_text = scene.table.format == FileFormat::kOther;
+  const bool is_other = scene.table.format == FileFormat::kOther;
+  const bool is_text = is_other || scene.table.format == FileFormat::kText;
   for (const auto& [format, files] : by_format) {
     findings.push_back(Finished(
         {.code = FindingCode::kOtherFormat,
-         .message =
-             fmt::format("the table {} {}, but has {} in {}",
-                         scene.IsInferred() ? "is mostly" : "is declared as",
-                         is_text ? "neither parquet nor orc" : FormatName(scene.table.format),
-                         Counted(std::ssize(files), "file"), FormatName(format)),
+         .message = fmt::format("the table {} {}, but has {} in {}",
+                                scene.IsInferred() ? "is mostly" : "is declared as",
+                                is_other ? "another format" : FormatName(scene.table.format),
+                                Counted(std::ssize(files), "file"), FormatName(format)),
          .effects = scene.EffectsOf({is_text ? Outcome::kWrong : Outcome::kError,
                                      "reads every file in the table's format"}),
          .advice = scene.groups.empty()
                        ? fmt::format("declare the table as STORED AS {}", FormatName(format))
                        : "move these files to a table of their own"},
         files));
+    if (is_text || scene.groups.empty()) continue;
+    findings.back().cures = {{scene.Command("convert", {"--to", FormatName(scene.table.format)}),
+                              "rewrites " + FilesAndBytes(files)}};
   }
 }
 

@@ -8,7 +8,9 @@
 #include "base/text.h"
 #include "check/rules.h"
 #include "engine/predict.h"
+#include "schema/table_parameters.h"
 #include "schema/type_text.h"
+#include "schema/write_folder.h"
 #include "table/folder_values.h"
 
 namespace recolumn::check {
@@ -66,7 +68,12 @@ Layout LayoutOf(const Scene& scene) {
   const Survey& survey = scene.subject.survey;
   std::map<std::string_view, FileList> folders;
   for (const DataFile& file : survey.files) {
-    if (file.entry.path != survey.location) folders[ParentOf(file.entry.path)].push_back(&file);
+    if (file.entry.path == survey.location) continue;
+    // Hive keeps each transaction's files in a folder of their own.
+    const std::string_view folder = ParentOf(file.entry.path);
+    const bool is_write = folder != survey.location && WriteFolder::Named(NameOf(folder)) &&
+                          (file.shape->transactional || IsTransactional(scene.table.parameters));
+    folders[is_write ? ParentOf(folder) : folder].push_back(&file);
   }
   const FolderValues values(survey.location, scene.table);
   Layout layout;
@@ -86,9 +93,8 @@ std::string KeyPattern(const Scene& scene) {
 Effects SubfolderEffects(const Scene& scene) {
   Effects effects;
   for (const Engine engine : scene.subject.engines) {
-    const std::optional<Verdict> verdict = PredictSubfolder(engine, scene.table);
-    if (verdict && verdict->outcome != Outcome::kOk)
-      effects[engine] = {verdict->outcome, verdict->reason};
+    const Verdict verdict = PredictSubfolder(engine, scene.table);
+    if (verdict.outcome != Outcome::kOk) effects[engine] = {verdict.outcome, verdict.reason};
   }
   return effects;
 }

@@ -14,8 +14,9 @@ std::string ManagerOf(const Scene& scene) {
   const Survey& survey = scene.subject.survey;
   if (!survey.managed_by.empty()) return survey.managed_by;
   const auto is_acid = [](const DataFile& file) { return file.shape->transactional; };
-  return std::ranges::any_of(survey.files, is_acid) ? "Hive's transactions"
-                                                    : ManagedBy(scene.table);
+  return !IsTransactional(scene.table.parameters) && std::ranges::any_of(survey.files, is_acid)
+             ? "Hive's transactions"
+             : ManagedBy(scene.table);
 }
 
 }  // namespace
@@ -30,6 +31,15 @@ void FindBadLocation(const Scene& scene, Findings& findings) {
          .effects = scene.EffectsOf(
              {Outcome::kWrong, "as a plain table, it can show deleted and uncommitted rows"}),
          .advice = "check and change the table through that system"});
+  }
+  const Effect outsider{Outcome::kWrong,
+                        "does not follow Hive's transactions, and fails or shows other rows"};
+  if (Effects effects = scene.EffectsOf(outsider, {}, outsider, Effect());
+      IsTransactional(scene.table.parameters) && !effects.empty()) {
+    findings.push_back({.code = FindingCode::kTransactional,
+                        .message = "the table is transactional",
+                        .effects = std::move(effects),
+                        .advice = "read it with Hive or Trino, and name only those with --engine"});
   }
   if (!survey.links.empty()) {
     findings.push_back({.code = FindingCode::kLink,

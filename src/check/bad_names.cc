@@ -39,11 +39,7 @@ std::string FreeName(const Scene& scene, const FieldPath& parent, const std::str
 void ProposeRename(const Scene& scene, const FieldPath& path, const std::string& wanted,
                    const FileList& files, Finding& finding) {
   const std::string name = FreeName(scene, {path.begin(), path.end() - 1}, wanted);
-  if (scene.table.format == FileFormat::kParquet) {
-    finding.cures = {{scene.RenameCommand(path, name), "rewrites " + FilesAndBytes(files)}};
-  } else {
-    finding.advice = fmt::format("write the files again with {} as \"{}\"", Quoted(path), name);
-  }
+  finding.cures = {{scene.RenameCommand(path, name), "rewrites " + FilesAndBytes(files)}};
 }
 
 struct Clash {

@@ -27,6 +27,8 @@ void FindFaultsOfFiles(const Scene& scene, const Readings& readings, Findings& f
   FindBadFolders(scene, findings);
   FindBadPartitions(scene, findings);
   FindBadBuckets(scene, findings);
+  FindBadHeaders(scene, findings);
+  FindTextGuesses(scene, findings);
 }
 
 /// Every write to a table with links or with another owner is refused, so no command can cure it.
@@ -85,6 +87,7 @@ Result<Findings> CheckSurvey(Storage& storage, WorkerPool& pool, Progress& progr
   RC_TRY(FindStalePartitions(scene, findings));
   FindBadEntry(scene, findings);
   FindUnregisteredFolders(scene, findings);
+  if (subject.scan) RC_TRY(FindBadLines(storage, pool, progress, scene, findings));
   FindFaultsOfFiles(scene, readings, findings);
   return InOrder(std::move(findings));
 }
@@ -97,6 +100,7 @@ Result<Findings> CrawlFindings(Storage& storage, WorkerPool& pool, Progress& pro
   RC_ASSIGN(const Readings readings, ReadColumns(storage, pool, progress, scene));
   Findings findings;
   FindTypeConflicts(scene, findings);
+  if (survey.text_guess) RC_TRY(FindBadLines(storage, pool, progress, scene, findings));
   FindFaultsOfFiles(scene, readings, findings);
   return InOrder(std::move(findings));
 }

@@ -21,7 +21,14 @@ Finding PositionFinding(const Scene& scene, const Reading& reading) {
                      position < stored.size() ? Quoted({stored[position].name}) : "nothing",
                      position + 1)}};
   }
-  finding.advice = "declare the columns in the files' order, or have the engine match them by name";
+  if (reading.files.front()->shape->format == FileFormat::kParquet ||
+      scene.subject.source == DefinitionSource::kProposed) {
+    finding.advice =
+        "declare the columns in the files' order, or have the engine match them by name";
+  } else {
+    finding.cures = {
+        {scene.RepairCommand({}), "gives the table's order to " + FilesAndBytes(reading.files)}};
+  }
   return finding;
 }
 
@@ -36,7 +43,12 @@ void FindMistakenColumns(const Scene& scene, const Readings& readings, Findings&
           FindingOf(reading, Severity::kNote,
                     fmt::format("column {} has another letter case in {}", Quoted(reading.path),
                                 Counted(std::ssize(reading.files), "file"))));
-      findings.back().advice = "spell the name as the files do, in every file and in the table";
+      if (reading.files.front()->shape->format == FileFormat::kOrc) {
+        findings.back().cures = {{scene.RepairCommand({"--engine", "hive"}),
+                                  "gives names in lower case to " + FilesAndBytes(reading.files)}};
+      } else {
+        findings.back().advice = "spell the name as the files do, in every file and in the table";
+      }
     }
   }
 }

@@ -28,8 +28,9 @@ class ShapeReader {
   Status Read(Storage& storage, WorkerPool& pool, Progress& progress) {
     RC_ASSIGN(predictions_, PredictRead(scene_.subject.engines, scene_.table, shape_));
     in_doubt_ = std::ranges::any_of(predictions_, [&](const auto& p) { return IsInDoubt(p); });
-    if (!in_doubt_ && !scene_.subject.scan &&
-        !Sheet(scene_, shape_, alignment_).DependsOnStatistics()) {
+    // The values of text are judged line by line, by a rule of its own.
+    if (shape_.text || (!in_doubt_ && !scene_.subject.scan &&
+                        !Sheet(scene_, shape_, alignment_).DependsOnStatistics())) {
       tally_.Add(ByShape(), group_.files);
       progress.Advance(std::ssize(group_.files));
       return {};

@@ -35,4 +35,10 @@ void FindUnregisteredFolders(const Scene& scene, Findings& findings);
 void FindBadBuckets(const Scene& scene, Findings& findings);
 void FindBadLocation(const Scene& scene, Findings& findings);
 
+// Text.
+void FindBadHeaders(const Scene& scene, Findings& findings);
+void FindTextGuesses(const Scene& scene, Findings& findings);
+Status FindBadLines(Storage& storage, WorkerPool& pool, Progress& progress, const Scene& scene,
+                    Findings& findings);
+
 }  // namespace recolumn::check

@@ -8,13 +8,15 @@
 
 #include "base/text.h"
 #include "schema/change.h"
+#include "schema/table_parameters.h"
 
 namespace recolumn::check {
 
-Scene::Scene(const CheckSubject& checked) : subject(checked), table(checked.definition) {
+Scene::Scene(const CheckSubject& checked)
+    : subject(checked), table(checked.definition), serdes(SerdesOf(table)) {
   std::unordered_map<const FileShape*, size_t> places;
   for (const DataFile& file : subject.survey.files) {
-    if (file.shape->format != table.format || file.shape->transactional) continue;
+    if (file.shape->format != serdes.Of(file.entry.path).format) continue;
     const auto [place, is_new] = places.try_emplace(file.shape.get(), groups.size());
     if (is_new) groups.push_back({file.shape.get()});
     groups[place->second].files.push_back(&file);
@@ -27,10 +29,12 @@ Scene::Scene(const CheckSubject& checked) : subject(checked), table(checked.defi
   merged = MergeSchemas(inputs);
 }
 
-Effects Scene::EffectsOf(const Effect& spark, const Effect& trino, const Effect& athena) const {
+Effects Scene::EffectsOf(const Effect& spark, const Effect& trino, const Effect& athena,
+                         const std::optional<Effect>& hive) const {
   Effects effects;
   for (const Engine engine : subject.engines) {
-    const Effect& effect = IsSpark(engine) ? spark : engine == Engine::kTrino434 ? trino : athena;
+    Effect effect = IsSpark(engine) ? spark : engine == Engine::kTrino434 ? trino : athena;
+    if (hive && IsHive(engine)) effect = *hive;
     if (effect.outcome != Outcome::kOk) effects[engine] = effect;
   }
   return effects;

@@ -23,7 +23,9 @@ struct ShapeGroup {
 struct Scene {
   const CheckSubject& subject;
   const TableDefinition& table;
-  /// The files in the declared format. Rules work on these shapes, of which there are few.
+  TableSerdes serdes;
+  /// The files in the format that their table or partition declares. Rules work on these shapes, of
+  /// which there are few.
   std::vector<ShapeGroup> groups;
   MergedSchema merged;  // Its inputs are the groups.
 
@@ -32,8 +34,10 @@ struct Scene {
   bool Selects(const FieldPath& path) const { return subject.selection.Selects(path); }
   bool IsInferred() const { return subject.source == DefinitionSource::kInferred; }
 
-  /// One effect for each kind of chosen engine. kOk leaves that kind out.
-  Effects EffectsOf(const Effect& spark, const Effect& trino, const Effect& athena) const;
+  /// One effect for each kind of chosen engine. kOk leaves that kind out. Hive's is Athena's unless
+  /// it is given.
+  Effects EffectsOf(const Effect& spark, const Effect& trino, const Effect& athena,
+                    const std::optional<Effect>& hive = {}) const;
   Effects EffectsOf(const Effect& all) const { return EffectsOf(all, all, all); }
 
   /// The table's name as one word that no shell or option parser mistakes.

@@ -53,7 +53,10 @@ Result<bool> AddEffects(const Scene& scene, const Difference& difference, const 
   }
   std::vector<Engine> sparks;
   std::ranges::copy_if(scene.subject.engines, std::back_inserter(sparks), IsSpark);
-  const TableDefinition believed{.format = shape.format, .columns = copy, .provider = "parquet"};
+  TableDefinition believed;
+ believed.format = shape.format;
+ believed.columns = copy;
+ believed.provider = "parquet";
   RC_ASSIGN(const auto predictions, PredictRead(sparks, believed, shape));
   bool misreads = false;
   for (const ColumnPrediction& prediction : predictions) {

@@ -109,6 +109,8 @@ void FindOtherFormats(const Scene& scene, Findings& findings) {
     if (holds_files && (files.empty() || count_in(scene.table.format) < std::ssize(files))) {
       spark = {Outcome::kError, "reads every file in the table's format"};
     }
+    // It hands a table of text to Hive's own reader, which goes by the partition.
+    if (scene.table.format == FileFormat::kText) spark = {};
     if (count_in(*partition.format) < std::ssize(files)) {
       others = {*partition.format == FileFormat::kOther ? Outcome::kWrong : Outcome::kError,
                 "reads the files in the partition's format, which is not theirs"};
@@ -116,13 +118,22 @@ void FindOtherFormats(const Scene& scene, Findings& findings) {
     group.effects.merge(scene.EffectsOf(spark, others, others));
   }
   for (const auto& [format, group] : groups) {
-    findings.push_back(
-        FindingOf(scene, FindingCode::kPartitionFormat, group,
-                  fmt::format("{}, and the table {}",
-                              format == FileFormat::kOther ? "another format" : FormatName(format),
-                              FormatName(scene.table.format))));
-    findings.back().advice =
-        "write these partitions again in the table's format, and SET FILEFORMAT on each";
+    findings.push_back(FindingOf(scene, FindingCode::kPartitionFormat, group,
+                                 fmt::format("{}, and the table {}",
+                                             format == FileFormat::kOther   ? "another format"
+                                             : format == scene.table.format ? "another dialect"
+                                                                            : FormatName(format),
+                                             FormatName(scene.table.format))));
+    if (format == FileFormat::kOther) {
+      findings.back().advice =
+          "write these partitions again in the table's format, and SET FILEFORMAT on each";
+      continue;
+    }
+    const FileFormat target =
+        scene.table.format == FileFormat::kOrc ? FileFormat::kOrc : FileFormat::kParquet;
+    findings.back().cures = {
+        {scene.Command("convert", {"--to", FormatName(target)}),
+         fmt::format("makes every file and partition {}", FormatName(target))}};
   }
 }
 

@@ -34,7 +34,7 @@ void FindTypeConflicts(const Scene& scene, Findings& findings) {
     finding.message = fmt::format("column {} has types that do not merge: {}",
                                   Quoted(conflict.path), Join(types, ", "));
     finding.details = {{"stored", Join(sides, "; ")}, {"inferred", TypeText(chosen->type)}};
-    if (all_leaves && scene.table.format == FileFormat::kParquet) {
+    if (all_leaves) {
       finding.cures = {{scene.RetypeCommand(conflict.path, chosen->type),
                         "rewrites " + FilesAndBytes(others) + ", unless a value would change"}};
     } else {

@@ -117,8 +117,6 @@ Result<std::optional<Cure>> CureByDeclaring(const Scene& scene, const DriftedCol
   if (readable) {
     cure.command += " --catalog-only";
     if (scene.subject.engines != ParseEngines({})) cure.command += " --engine " + EngineList(scene);
-  } else if (scene.table.format == FileFormat::kOrc) {
-    return std::nullopt;
   } else if (!others.empty()) {
     cure.cost = "changes the catalog, and rewrites " + FilesAndBytes(others);
   }
@@ -152,9 +150,6 @@ std::optional<std::pair<std::vector<std::string>, std::string>> Concession(
 
 /// Takes the declared type to be right. Otherwise says why the files cannot simply be converted.
 std::expected<Cure, std::string> CureByConverting(const Scene& scene, const DriftedColumn& column) {
-  if (scene.table.format == FileFormat::kOrc) {
-    return std::unexpected("write the files again in the declared type; recolumn only reads ORC");
-  }
   FileList files;
   for (const Reading* reading : column.readings) {
     const Type& stored = reading->stored;

@@ -20,9 +20,7 @@ void FindUnmappedTypes(const Scene& scene, const Readings& readings, Findings& f
                        {scene.IsInferred() ? "inferred" : "declared", TypeText(reading.declared)}};
     const Type target = SuggestedTypeFor(reading.stored);
     const Status possible = CheckCast(reading.stored, target, {});
-    if (scene.table.format != FileFormat::kParquet) {
-      finding.advice = "write the files again with the column as " + TypeText(target);
-    } else if (possible) {
+    if (possible) {
       finding.cures = {
           {scene.RetypeCommand(reading.path, target), "rewrites " + FilesAndBytes(reading.files)}};
     } else {

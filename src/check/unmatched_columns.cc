@@ -37,7 +37,7 @@ bool CouldBeSame(const Type& a, const Type& b) {
 }
 
 /// The stored field that the missing one was probably called before.
-const LoneField* FormerSelf(const LoneField& missing, const Alignment& alignment) {
+const LoneField* FormerSelf(const LoneField& missing, const Alignment& alignment, bool is_text) {
   const auto is_sibling = [&](const LoneField& field) {
     return AreSiblings(field.path, missing.path);
   };
@@ -45,9 +45,10 @@ const LoneField* FormerSelf(const LoneField& missing, const Alignment& alignment
                      std::ranges::count_if(alignment.extra, is_sibling) == 1;
   for (const LoneField& extra : alignment.extra) {
     if (extra.only_nulls || !is_sibling(extra)) continue;
-    const bool fits = alignment.pairs.empty() || CouldBeSame(*extra.type, *missing.type);
+    // An undeclared field of text has no type that could tell.
+    const bool fits = is_text || alignment.pairs.empty() || CouldBeSame(*extra.type, *missing.type);
     if (extra.position == missing.position && fits) return &extra;
-    if (alone && !Drifts(*extra.type, *missing.type)) return &extra;
+    if (alone && (is_text || !Drifts(*extra.type, *missing.type))) return &extra;
   }
   return nullptr;
 }
@@ -58,9 +59,19 @@ bool IsKey(const Scene& scene, const FieldPath& path) {
          });
 }
 
+/// The schema of JSON has every column, and its first lines show which of them it holds.
+Type FieldsSeen(const FileShape& file) {
+  Type schema = file.schema;
+  if (!file.text || !file.text->dialect.IsJson() || file.text->names.empty()) return schema;
+  std::erase_if(schema.children, [&](const Field& key) {
+    return !std::ranges::contains(file.text->names, LowerCase(key.name));
+  });
+  return schema;
+}
+
 bool AnyFileHoldsBoth(const Scene& scene, const FieldPath& a, const FieldPath& b) {
   return std::ranges::any_of(scene.groups, [&](const ShapeGroup& group) {
-    const Type& schema = group.shape->schema;
+    const Type schema = FieldsSeen(*group.shape);
     return FindField(schema, a) != nullptr && FindField(schema, b) != nullptr;
   });
 }
@@ -69,10 +80,11 @@ Unmatched Gather(const Scene& scene) {
   Unmatched all;
   for (const auto& [shape, files] : scene.groups) {
     if (scene.subject.late.contains(shape)) continue;
-    const Alignment alignment = Align(scene.table.columns, shape->schema, shape->null_leaves);
+    const Type schema = FieldsSeen(*shape);
+    const Alignment alignment = Align(scene.table.columns, schema, shape->null_leaves);
     std::set<const LoneField*> renamed;
     for (const LoneField& missing : alignment.missing) {
-      const LoneField* former = FormerSelf(missing, alignment);
+      const LoneField* former = FormerSelf(missing, alignment, shape->text.has_value());
       if (former == nullptr || IsKey(scene, former->path)) {
         Append(all.missing[missing.path], files);
         continue;
@@ -136,12 +148,8 @@ Finding RenameFinding(const Scene& scene, const Rename& rename, const FileList& 
   for (const Engine engine : rename.by_name) {
     finding.effects[engine] = {Outcome::kNull, "finds no column of that name"};
   }
-  if (scene.table.format == FileFormat::kParquet) {
-    finding.cures = {
-        {scene.RenameCommand(rename.from, rename.to.back()), "rewrites " + FilesAndBytes(files)}};
-  } else {
-    finding.advice = fmt::format("declare the column as {} again", Quoted(rename.from));
-  }
+  finding.cures = {
+      {scene.RenameCommand(rename.from, rename.to.back()), "rewrites " + FilesAndBytes(files)}};
   return Finished(std::move(finding), files);
 }
 
@@ -169,11 +177,9 @@ Finding ExtraFinding(const Scene& scene, const FieldPath& path, const FileList& 
   finding.cures = {{fmt::format("recolumn crawl {} --into {}",
                                 ShellWord(scene.subject.survey.location), scene.TableWord()),
                     "declares it, and changes only the catalog"}};
-  if (scene.table.format == FileFormat::kParquet) {
-    finding.cures.push_back(
-        {scene.Command("alter", {ChangeText({.kind = Edit::Kind::kDrop, .path = path})}),
-         "removes its data, and rewrites " + FilesAndBytes(files)});
-  }
+  finding.cures.push_back(
+      {scene.Command("alter", {ChangeText({.kind = Edit::Kind::kDrop, .path = path})}),
+       "removes its data, and rewrites " + FilesAndBytes(files)});
   return finding;
 }
 

@@ -44,16 +44,19 @@ std::vector<Option> FenceOptions() {
                    "switched in one step, even if a query would misread the mixture"},
           {"--fence-wait", kOne, "SECONDS",
            "How long the fence stands before a file is replaced, for queries that have just begun; "
-           "by default 2"}};
+           "by default 2"},
+          {"--lock-wait", kOne, "SECONDS",
+           "How long to wait for the metastore's lock on a transactional table; by default 60"}};
 }
 
-Result<std::chrono::milliseconds> ParseFenceWait(const Arguments& arguments) {
-  if (!arguments.Has("--fence-wait")) return PublishOptions().fence_wait;
+Result<std::chrono::milliseconds> ParseWait(const Arguments& arguments, const std::string& name,
+                                            std::chrono::milliseconds usual) {
+  if (!arguments.Has(name)) return usual;
   constexpr double kLongest = 86400;
   double seconds = 0;
-  if (!absl::SimpleAtod(arguments.One("--fence-wait"), &seconds) || std::isnan(seconds) ||
-      seconds < 0 || seconds > kLongest) {
-    return Fail(ErrorKind::kUsage, "--fence-wait takes a number of seconds",
+  if (!absl::SimpleAtod(arguments.One(name), &seconds) || std::isnan(seconds) || seconds < 0 ||
+      seconds > kLongest) {
+    return Fail(ErrorKind::kUsage, name + " takes a number of seconds",
                 "give one such as 0.5 or 30");
   }
   return std::chrono::milliseconds(std::llround(seconds * 1000));
@@ -69,8 +72,8 @@ std::vector<Option> ChangeOptionList() {
        ConversionOptions(),
        {{"--rejects", kOne, "FILE", "List every refused or nulled value in this CSV file"},
         {"--engine", kMany, "ENGINE",
-         "Who reads this table: spark-3.3, spark-3.5, spark-4.1, trino-434, athena, athena-1 or "
-         "hive-3.1"},
+         "Who reads this table: spark-3.3, spark-3.5, spark-4.1, trino-434, athena, athena-1, "
+         "hive-3.1 or hive-4"},
         WorkDirOption(),
         {.name = "--stage-only",
          .help = "Stop before any reader can see a change; `resume` publishes"},
@@ -86,7 +89,8 @@ Result<ChangeOptions> ParseChangeOptions(const Arguments& arguments) {
                         .no_fence = arguments.Has("--no-fence"),
                         .allow_reprocessing = arguments.Has("--allow-reprocessing"),
                         .stage_only = arguments.Has("--stage-only")};
-  RC_ASSIGN(options.fence_wait, ParseFenceWait(arguments));
+  RC_ASSIGN(options.fence_wait, ParseWait(arguments, "--fence-wait", options.fence_wait));
+  RC_ASSIGN(options.lock_wait, ParseWait(arguments, "--lock-wait", options.lock_wait));
   for (const Option& option : ConversionOptions()) {
     for (std::string& value : arguments.Many(option.name)) {
       options.settings.push_back({option.name.substr(2), std::move(value)});

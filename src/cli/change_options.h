@@ -12,10 +12,11 @@ namespace recolumn::cli {
 Option TableOption();
 Option WorkDirOption();
 std::vector<Option> FenceOptions();
-Result<std::chrono::milliseconds> ParseFenceWait(const Arguments& arguments);
+Result<std::chrono::milliseconds> ParseWait(const Arguments& arguments, const std::string& name,
+                                            std::chrono::milliseconds usual);
 TableCall ParseTableCall(const Arguments& arguments);
 
-/// What `alter` and `repair` take besides their own.
+/// What `alter`, `convert` and `repair` take besides their own.
 std::vector<Option> ChangeOptionList();
 Result<ChangeOptions> ParseChangeOptions(const Arguments& arguments);
 

@@ -45,7 +45,7 @@ Json SummaryJson(const std::string& table, const CheckReport& report) {
   return {{"table", table},
           {"location", report.location},
           {"files", report.files},
-          {"rows", report.rows},
+          {"rows", report.rows ? Json(*report.rows) : Json()},
           {"ignored", report.ignored}};
 }
 
@@ -108,10 +108,13 @@ void PrintEngines(Console& console, const CheckRequest& request) {
 
 void PrintReport(Console& console, const CheckRequest& request, const CheckReport& report) {
   PrintFindings(console, report.findings, report.location);
-  console.Line(fmt::format("Checked {}{} with {}: {}", Counted(report.files, "file"),
-                           request.selection.NarrowsFiles() ? " that the selection matches" : "",
-                           Counted(report.rows, "row"), Totals(report)),
-               HasErrors(report.findings) ? Tone::kError : Tone::kGood);
+  console.Line(
+      fmt::format("Checked {}{}{}: {}", Counted(report.files, "file"),
+                  request.selection.NarrowsFiles() ? " that the selection matches" : "",
+                  report.rows ? " with " + Counted(*report.rows, "row") : "", Totals(report)),
+      HasErrors(report.findings) ? Tone::kError : Tone::kGood);
+  if (!report.rows && !request.scan)
+    console.Detail("note", "of text, only the first lines were read; --scan reads them all");
   PrintEngines(console, request);
 }
 
@@ -168,8 +171,8 @@ Command CheckCommand() {
       {"TABLE", kOne, "",
        "A folder, a file, a .sql file, a glue:// or hive:// table, or a whole database there"},
       {"--engine", kMany, "ENGINE",
-       "Who reads the table: spark-3.3, spark-3.5, spark-4.1, trino-434, athena or athena-1 "
-       "(default: all but athena-1)"},
+       "Who reads the table: spark-3.3, spark-3.5, spark-4.1, trino-434, athena, athena-1, "
+       "hive-3.1 or hive-4 (default: all but athena-1 and Hive)"},
       {"--scan", kFlag, "", "Read the values of columns that the footers leave in doubt"},
       {"--schema", kOne, "FILE", "Check this proposed definition, as DDL or Glue JSON"},
       {"--baseline", kOne, "REPORT", "Fail only on findings that this earlier --json output lacks"},

@@ -4,6 +4,7 @@ namespace recolumn::cli {
 
 Command AlterCommand();
 Command CheckCommand();
+Command ConvertCommand();
 Command CrawlCommand();
 Command ExplainCommand();
 Command HistoryCommand();
@@ -15,8 +16,9 @@ Command VacuumCommand();
 
 std::vector<Command> AllCommands() {
   return {
-      InspectCommand(), CrawlCommand(),   CheckCommand(),  ExplainCommand(),  AlterCommand(),
-      RepairCommand(),  HistoryCommand(), ResumeCommand(), RollbackCommand(), VacuumCommand(),
+      InspectCommand(), CrawlCommand(),    CheckCommand(),  ExplainCommand(),
+      AlterCommand(),   ConvertCommand(),  RepairCommand(), HistoryCommand(),
+      ResumeCommand(),  RollbackCommand(), VacuumCommand(),
   };
 }
 

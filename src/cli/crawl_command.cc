@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 #include <ranges>
+#include <utility>
 
 #include "api/crawl_into.h"
 #include "base/path.h"
@@ -9,6 +10,7 @@
 #include "cli/approval.h"
 #include "cli/command.h"
 #include "cli/findings.h"
+#include "cli/text_hints.h"
 #include "schema/ddl.h"
 #include "schema/glue_table.h"
 #include "schema/spark_schema.h"
@@ -33,6 +35,7 @@ Result<Form> FormOf(const Arguments& arguments) {
 
 Result<CrawlRequest> RequestOf(const Arguments& arguments) {
   CrawlRequest request{.location = arguments.One("LOCATION"), .name = arguments.One("--name")};
+  RC_ASSIGN(request.hints, ParseTextHints(arguments));
   if (arguments.Has("--partition-keys")) {
     RC_ASSIGN(request.layout, ParsePathTemplate(arguments.One("--partition-keys")));
   }
@@ -73,12 +76,25 @@ Json PartitionsJson(std::span<const Partition> partitions) {
   return list;
 }
 
+Json DialectJson(const TableDefinition& table) {
+  if (table.format != FileFormat::kText) return nullptr;
+  const TextDialect& dialect = table.dialect;
+  const auto character = [&](char c) {
+    return c == 0 || dialect.IsJson() ? Json() : Json(std::string(1, c));
+  };
+  return {{"kind", kDialectNames[std::to_underlying(dialect.kind)]},
+          {"separator", character(dialect.separator())},
+          {"quote", character(dialect.quote)},
+          {"header_lines", dialect.header_lines}};
+}
+
 Json ReportJson(const CrawlReport& report, Form form) {
   const TableDefinition& table = report.definition;
   return {{"format", FormatName(table.format)},
           {"location", table.location},
           {"files", report.files},
-          {"rows", report.rows},
+          {"rows", report.rows ? Json(*report.rows) : Json()},
+          {"dialect", DialectJson(table)},
           {"columns", FieldsJson(table.columns.children)},
           {"partition_keys", FieldsJson(table.partition_keys)},
           {"partitions", PartitionsJson(report.partitions)},
@@ -100,7 +116,9 @@ Json PlanJson(const CrawlPlan& plan, bool written) {
 void PrintTotals(const CrawlReport& report, Console& console) {
   PrintFindings(console, report.findings, report.definition.location);
   std::string totals =
-      fmt::format("Read {} with {}", Counted(report.files, "footer"), Counted(report.rows, "row"));
+      "Read " +
+      Counted(report.files, report.definition.format == FileFormat::kText ? "file" : "footer");
+  if (report.rows) totals += " with " + Counted(*report.rows, "row");
   if (!report.partitions.empty()) {
     totals += " in " + Counted(std::ssize(report.partitions), "partition");
   }
@@ -227,6 +245,7 @@ Command CrawlCommand() {
        "For folders that do not name their keys: year,month,day or logs/y{year}/{month}"},
       {"--name", kOne, "NAME", "The table's name, perhaps with its database: sales.orders"},
       {"--ignore", kMany, "CODE", "Leave out the findings with this code"}};
+  options.append_range(TextHintOptions());
   options.append_range(ApprovalOptions());
   return {.name = "crawl",
           .summary = "Work out a table's definition from all its files",

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <ranges>
 
 #include "base/path.h"
 #include "base/text.h"
@@ -14,6 +15,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr size_t kWritersShown = 3;
+constexpr size_t kLinesShown = 3;
 
 Tone ToneOf(Severity severity) {
   if (severity == Severity::kError) return Tone::kError;
@@ -71,6 +73,10 @@ void PrintFinding(Console& console, const Finding& finding, const std::string& l
   console.Heading(fmt::format("{}[{}]", SeverityName(finding.severity), code),
                   ToneOf(finding.severity), finding.message);
   for (const auto& [label, text] : finding.details) console.Detail(label, text);
+  for (const LinePlace& place : std::views::take(finding.lines, kLinesShown)) {
+    console.Detail("at", fmt::format("{}, line {}: '{}'", ShortPath(place.file, location),
+                                     place.line, place.text));
+  }
   PrintFiles(console, finding, location);
   PrintEffects(console, finding);
   std::string_view label = "fix";
@@ -118,6 +124,9 @@ Json FindingJson(const Finding& finding) {
   object["writers"] = finding.writers;
   object["cures"] = std::move(cures);
   object["advice"] = TextOrNull(finding.advice);
+  object["lines"] = Json::array();
+  for (const LinePlace& place : finding.lines)
+    object["lines"].push_back({{"file", place.file}, {"line", place.line}, {"text", place.text}});
   object["files"] = finding.files;
   return object;
 }

@@ -11,6 +11,7 @@ namespace recolumn::cli {
 namespace {
 
 const char* CommandOf(const Journal& journal) {
+  if (journal.recipe.kind == Recipe::Kind::kConvert) return "convert";
   return journal.recipe.kind == Recipe::Kind::kRepair ? "repair" : "alter";
 }
 

@@ -1,9 +1,11 @@
 #include "cli/plan_output.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <ranges>
 
 #include "base/text.h"
 
@@ -16,6 +18,24 @@ std::string ReadersText(const ChangeOutline& outline) {
              ? "are not protected: files are replaced one by one, and a query meanwhile can return "
                "wrong rows"
              : "see files replaced one by one, and read that mixture correctly";
+}
+
+void PrintCatalogAlone(std::span<const CatalogAlone> groups, Console& console) {
+  if (!groups.empty()) console.Detail("instead", "a change of the catalog alone would be:");
+  for (const auto& [engines, outcome, certain, reason] : groups) {
+    console.Detail("", fmt::format("  {}{} in {}{}{}", outcome, certain ? "" : " at worst",
+                                   fmt::join(engines | std::views::transform(EngineName), ", "),
+                                   reason.empty() ? "" : ": ", reason));
+  }
+}
+
+Json CatalogAloneJson(std::span<const CatalogAlone> groups) {
+  Json json = Json::object();
+  for (const auto& [engines, outcome, certain, reason] : groups) {
+    for (const Engine engine : engines)
+      json[EngineName(engine)] = {{"outcome", outcome}, {"certain", certain}, {"reason", reason}};
+  }
+  return json;
 }
 
 Json FenceJson(const std::optional<ChangeOutline::Fence>& fence) {
@@ -36,7 +56,9 @@ void PrintPlan(const ChangeOutline& outline, Console& console) {
     console.Detail(
         "files", fmt::format("none of {} needs a rewrite", Counted(outline.files_in_all, "file")));
   } else {
-    console.Detail("files", fmt::format("{}, {}", files, Counted(work.rows, "row")));
+    console.Detail("files", outline.counts_rows
+                                ? fmt::format("{}, {}", files, Counted(work.rows, "row"))
+                                : "up to " + files);
     console.Detail("bytes", fmt::format("about {} copied and {} encoded",
                                         ByteSize(work.bytes_copied), ByteSize(work.bytes_encoded)));
     const std::string free =
@@ -56,6 +78,7 @@ void PrintPlan(const ChangeOutline& outline, Console& console) {
         "out", outline.out + (outline.switches ? "; the table moves there, and its old files stay"
                                                : "; the table stays as it is"));
   if (!outline.catalog.empty()) console.Detail("catalog", outline.catalog);
+  PrintCatalogAlone(outline.catalog_alone, console);
   if (!outline.IsEmpty()) console.Detail("work", outline.work_folder);
   if (const auto& fence = outline.fence) {
     console.Detail("fence", fmt::format("for about {:.0f} s, these refuse the table: {}",
@@ -86,6 +109,7 @@ Json PlanJson(const ChangeOutline& outline) {
           {"requests", outline.requests},
           {"bytes_through_client", outline.bytes_through_client},
           {"fence", FenceJson(outline.fence)},
+          {"catalog_alone", CatalogAloneJson(outline.catalog_alone)},
           {"views", outline.views},
           {"needs_refresh", outline.needs_refresh},
           {"notes", outline.notes}};

@@ -42,10 +42,14 @@ void PrintPlan(const RunFolder& run, bool undoes, Console& console) {
 
 ExitStatus Recover(decltype(PlannedRecovery::Resume) plan, const Arguments& arguments,
                    const Context& context, Console& console) {
-  const auto fence_wait = ParseFenceWait(arguments);
-  if (!fence_wait) return Conclude(fence_wait.error(), console);
-  const RecoverRequest request{ParseTableCall(arguments), arguments.Has("--no-fence"),
-                               arguments.Has("--break-lock"), *fence_wait};
+  RecoverRequest request{ParseTableCall(arguments), arguments.Has("--no-fence"),
+                         arguments.Has("--break-lock")};
+  for (const auto& [name, wait] : {std::pair("--fence-wait", &request.fence_wait),
+                                   std::pair("--lock-wait", &request.lock_wait)}) {
+    const auto parsed = ParseWait(arguments, name, *wait);
+    if (!parsed) return Conclude(parsed.error(), console);
+    *wait = *parsed;
+  }
   auto recovery = plan(context, request);
   if (!recovery) return Conclude(recovery.error(), console);
   const auto carry_out = [&]() -> Result<RunReport> {

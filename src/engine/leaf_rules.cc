@@ -1,6 +1,7 @@
 #include "engine/leaf_rules.h"
 
 #include "engine/conditions.h"
+#include "engine/conversions.h"
 
 namespace recolumn::engine {
 namespace {
@@ -64,7 +65,11 @@ bool LeafRead::IsFromSpark() const {
 
 Hazards LeafHazards(LeafRead read) {
   const bool is_orc = read.file.format == FileFormat::kOrc;
-  if (IsSpark(read.engine)) {
+  if (read.file.text) {
+    AddTextRules(read);
+  } else if (IsHive(read.engine)) {
+    is_orc ? AddHiveOrcRules(read) : AddHiveParquetRules(read);
+  } else if (IsSpark(read.engine)) {
     is_orc ? AddSparkOrcRules(read) : AddSparkParquetRules(read);
   } else if (is_orc) {
     AddTrinoOrcRules(read);
@@ -121,6 +126,41 @@ void AddProlepticRule(LeafRead& read) {
   if (stored.calendar == Calendar::kProleptic) return;
   read.Scan(kWrong, kOtherCalendar,
             stored.calendar == Calendar::kHybridZoned ? Before1900(stored) : Before1582(stored));
+}
+
+void AddPrintedCutRule(LeafRead& read) {
+  const Type &stored = read.stored, &declared = read.declared;
+  if (declared.kind == kString) return;
+  Condition when = stored.kind == kTimestamp ? LosesPrintedDigits(stored, declared.length)
+                                             : PrintsBeyond(stored, declared.length);
+  if (stored.kind == kFloating && stored.bits == 32) {
+    // A float prints with its own digits, not with those of the double that holds it here.
+    when.hits = [hits = when.hits](Datum value) {
+      value.floating =
+          std::strtod(fmt::to_string(static_cast<float>(value.floating)).c_str(), nullptr);
+      return hits(value);
+    };
+  }
+  read.Scan(kWrong, kCutsText, std::move(when));
+}
+
+bool AddOrcNumberRules(LeafRead& read) {
+  const Type &stored = read.stored, &declared = read.declared;
+  if (stored.kind == kDate || stored.kind == kBinary) {
+    read.Refuse();
+    return false;
+  }
+  const bool widens =
+      (stored.kind == kInteger || stored.kind == kFloating) && stored.bits <= declared.bits;
+  if (stored.kind == declared.kind && (widens || stored.kind == kBoolean)) return false;
+  if (stored.kind != kFloating || declared.kind != kFloating)
+    read.Scan(kNull, kUnconvertedIsNull, Unconvertible(stored, declared));
+  if (stored.kind == kTimestamp) {
+    read.Scan(kWrong, kTimeAsNumber, Convertible(stored, declared));
+  } else {
+    read.Scan(kWrong, kLosesDigits, Inexact(stored, declared));
+  }
+  return true;
 }
 
 }  // namespace recolumn::engine

@@ -9,7 +9,6 @@ constexpr bool IsSpark(Engine engine) { return engine <= Engine::kSpark41; }
 constexpr bool IsAthena(Engine engine) {
   return engine == Engine::kAthena || engine == Engine::kAthena1;
 }
-constexpr bool HasRules(Engine engine) { return engine != Engine::kHive31; }
 
 /// Where a leaf stands in its file.
 struct Place {
@@ -43,6 +42,9 @@ void AddSparkParquetRules(LeafRead& read);
 void AddSparkOrcRules(LeafRead& read);
 void AddTrinoParquetRules(LeafRead& read);
 void AddTrinoOrcRules(LeafRead& read);
+void AddHiveParquetRules(LeafRead& read);
+void AddHiveOrcRules(LeafRead& read);
+void AddTextRules(LeafRead& read);
 
 // Reasons that several readers share.
 constexpr std::string_view kTimeAsNumber = "shows a date or a time as a bare count";
@@ -61,6 +63,13 @@ constexpr std::string_view kOtherCalendar = "counts old dates in another calenda
 void AddByteRules(LeafRead& read);
 /// Trino's treatment of a declared length.
 void AddCutRule(LeafRead& read);
+/// Hive's treatment of a declared length, for a value that it prints.
+void AddPrintedCutRule(LeafRead& read);
+
+/// What ORC's Java library does to a value that it converts to a number or a boolean. False if it
+/// leaves the value alone or refuses the pair.
+bool AddOrcNumberRules(LeafRead& read);
+
 /// Spark's treatment of a declared char.
 void AddSparkCharRule(LeafRead& read);
 /// Timestamps in an engine that keeps so many fractional digits.

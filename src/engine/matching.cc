@@ -63,6 +63,7 @@ class Matcher {
   std::vector<FieldRead> Run() && {
     VisitChildren(table_.columns, file_.schema, 0);
     AddUnknownTypes();
+    AddUnusableNames();
     return std::move(reads_);
   }
 
@@ -95,8 +96,9 @@ class Matcher {
       return std::ranges::any_of(type.children,
                                  [&](const Field& child) { return HasUnknownType(child.type); });
     }
-    if (IsOrc()) return IsSpark(engine_) && type.is_instant;
-    return type.kind == TypeKind::kFloating && type.bits == 16 && engine_ != Engine::kSpark41;
+    if (IsOrc()) return (IsSpark(engine_) || IsHive(engine_)) && type.is_instant;
+    return type.kind == TypeKind::kFloating && type.bits == 16 && engine_ != Engine::kSpark41 &&
+           engine_ != Engine::kHive31;
   }
 
   std::vector<Match> MatchByPosition(const Type& declared, const Type& stored) const {
@@ -120,11 +122,43 @@ class Matcher {
             kNull, "reads by position, and the file has no column there", {}, kPosition};
       }
     }
-    if (IsSpark(engine_) && !matches.empty() && stored.children.size() > matches.size()) {
+    if (IsSpark(engine_) && IsOrc() && !matches.empty() &&
+        stored.children.size() > matches.size()) {
       matches.back().hazard = {
           kError, "reads by position, and fails if the file has more columns", {}, kPosition};
     }
     return matches;
+  }
+
+  Match MatchInHive(const std::string& name, const Type& stored,
+                    std::span<const size_t> namesakes) const {
+    if (IsOrc()) {
+      const auto is_lower = [&](size_t i) { return stored.children[i].name == LowerCase(name); };
+      if (const auto found = std::ranges::find_if(namesakes, is_lower); found != namesakes.end())
+        return {*found};
+      return {namesakes.back(),
+              Hazard{kNull, "finds an ORC field only under a name in lower case", {}, kLetterCase}};
+    }
+    const size_t child = engine_ == Engine::kHive31 ? namesakes.front() : namesakes.back();
+    if (namesakes.size() == 1 || stored.children[child].name == name) return {child};
+    return {child, Hazard{kWrong,
+                          "takes the wrong one of two names that differ only in letter case",
+                          {},
+                          kNameClash}};
+  }
+
+  /// Hive writes the names of the columns into strings, and parses those again.
+  void AddUnusableNames() {
+    for (size_t i = 0; IsHive(engine_) && i < table_.columns.children.size(); ++i) {
+      const std::string& name = table_.columns.children[i].name;
+      if (name.find_first_of(file_.format == FileFormat::kParquet ? ".: " : ".:") ==
+          std::string::npos)
+        continue;
+      reads_.push_back({.place = {i},
+                        .path = {name},
+                        .stored_path = {name},
+                        .question = {.hazards = {{kError, "takes no column of such a name"}}}});
+    }
   }
 
   std::vector<Match> MatchByName(const Type& declared, const Type& stored) const {
@@ -136,7 +170,10 @@ class Matcher {
       if (namesakes.empty()) continue;
       auto& [child, hazard] = matches[i];
       child = namesakes.back();
-      if (namesakes.size() > 1 && IsSpark(engine_) && IsOrc() && !AtTop()) {
+      if (file_.text) continue;
+      if (IsHive(engine_)) {
+        matches[i] = MatchInHive(name, stored, namesakes);
+      } else if (namesakes.size() > 1 && IsSpark(engine_) && IsOrc() && !AtTop()) {
         if (stored.children[*child].name == name) continue;
         hazard = {
             kWrong, "takes the last of the names that differ only in letter case", {}, kNameClash};
@@ -156,8 +193,9 @@ class Matcher {
       for (size_t i = 0; i < matches.size(); ++i) matches[i].child = i;
       return matches;
     }
-    return AtTop() && ReadsByPosition(engine_, table_, file_) ? MatchByPosition(declared, stored)
-                                                              : MatchByName(declared, stored);
+    return (AtTop() || file_.text) && ReadsByPosition(engine_, table_, file_)
+               ? MatchByPosition(declared, stored)
+               : MatchByName(declared, stored);
   }
 
   void VisitChildren(const Type& declared, const Type& stored, size_t first_leaf) {
@@ -190,7 +228,8 @@ class Matcher {
         (declared.kind == TypeKind::kStruct && stored.kind == TypeKind::kArray) ||
         (declared.kind == TypeKind::kArray && stored.kind == TypeKind::kStruct &&
          stored.children.size() > 1);
-    if (is_swapped && !IsSpark(engine_) && !IsOrc()) {
+    if (is_swapped && !IsSpark(engine_) && !IsOrc() &&
+        (!IsHive(engine_) || declared.kind == TypeKind::kStruct)) {
       return {kNull, "shows NULL, as the file nests the column differently"};
     }
     // Spark 3.3 reads nested columns row by row, and takes what it finds.
@@ -208,12 +247,20 @@ class Matcher {
   void Visit(const Type& declared, const Type& stored, size_t leaf,
              const std::optional<Hazard>& mismatch) {
     engine::Question question;
-    if (!declared.IsNested() && !stored.IsNested()) {
+    // Hive leaves an array or a map alone that has no value.
+    const bool is_idle =
+        IsHive(engine_) && stored.kind == TypeKind::kVoid && declared.kind != TypeKind::kStruct;
+    if (is_idle || (mismatch && file_.text)) {
+      // The types have no say.
+    } else if (!declared.IsNested() && !stored.IsNested()) {
       const engine::Place place{
           .is_nested = here_.path.size() > 1,
           .is_repeated = repeated_levels_ > 0,
           .is_empty = std::ranges::binary_search(file_.null_leaves, static_cast<int>(leaf))};
-      question = {leaf, &stored, engine::LeafHazards({engine_, file_, stored, declared, place})};
+      // The values of text are its spellings, whatever was declared.
+      static const Type kSpelling = Type::Of(TypeKind::kString);
+      question = {leaf, file_.text ? &kSpelling : &stored,
+                  engine::LeafHazards({engine_, file_, stored, declared, place})};
     } else if (declared.kind != stored.kind) {
       question.hazards = {NestingHazard(declared, stored)};
     } else if (!mismatch) {
@@ -246,10 +293,10 @@ class Matcher {
 }  // namespace
 
 bool ReadsByPosition(Engine engine, const TableDefinition& table, const FileShape& file) {
-  if (!engine::HasRules(engine)) return false;
-  if (IsSpark(engine)) return HasOnlyPlaceholders(file);
+  if (file.text) return !file.text->dialect.IsJson();
   const bool is_orc = file.format == FileFormat::kOrc;
-  if (!engine::IsAthena(engine)) return is_orc;
+  if (IsSpark(engine) || (engine == Engine::kHive31 && is_orc)) return HasOnlyPlaceholders(file);
+  if (engine == Engine::kTrino434 || (engine == Engine::kHive4 && is_orc)) return is_orc;
   const auto access =
       table.serde_parameters.find(std::string(FormatName(file.format)) + ".column.index.access");
   if (access == table.serde_parameters.end()) return is_orc;

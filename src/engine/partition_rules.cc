@@ -6,6 +6,7 @@
 #include "engine/leaf_rules.h"
 #include "schema/type_text.h"
 
+
 namespace recolumn {
 namespace {
 
@@ -61,6 +62,13 @@ Verdict ConversionVerdict(FileFormat format, const Type& from, const Type& to) {
   return {Outcome::kError, true, "converts the partition's values, but fails on a filter"};
 }
 
+// Hive converts between the two types, but its Parquet reader has then chosen a number's width
+// already.
+Verdict HiveVerdict(FileFormat format, const Type& from, const Type& to) {
+  if (format != FileFormat::kParquet || from.kind != to.kind || from.bits == to.bits) return {};
+  return {Outcome::kError, true, "fails on a partition whose numbers have another width"};
+}
+
 const Field* PairedColumn(const Type& table, size_t index, const Type& own, bool by_position) {
   if (by_position) return index < own.children.size() ? &own.children[index] : nullptr;
   const auto found = FindChild(own, table.children[index].name);
@@ -88,16 +96,16 @@ Result<std::vector<PartitionPrediction>> PredictPartition(std::span<const Engine
   };
   add_pairs(false, [](auto&&...) {});
 
-  const TableDefinition believed{
-      .format = table.format, .columns = own_columns, .serde_parameters = table.serde_parameters};
-  for (const Engine reader : engines) {
-    if (!engine::HasRules(reader) || engine::IsSpark(reader)) continue;
+  const TableDefinition believed{.format = table.format, .columns = own_columns, .serde_parameters = table.serde_parameters};
+for (const Engine reader : engines) {
+    if (engine::IsSpark(reader)) continue;
     std::vector<ColumnPrediction> reads;
     if (file != nullptr) {
       RC_ASSIGN(reads, PredictRead({&reader, 1}, believed, *file));
     }
     const auto judge = [&](const Field& declared, const Field& own, auto& verdicts) {
-      Verdict verdict = ConversionVerdict(table.format, own.type, declared.type);
+      Verdict verdict =
+          (IsHive(reader) ? HiveVerdict : ConversionVerdict)(table.format, own.type, declared.type);
       for (const ColumnPrediction& read : reads) {
         Verdict stored = read.verdicts.at(reader);
         if (read.path.front() != own.name || stored.cause != Verdict::Cause::kType) continue;
@@ -106,7 +114,10 @@ Result<std::vector<PartitionPrediction>> PredictPartition(std::span<const Engine
       }
       if (verdict.outcome > Outcome::kRounded) verdicts[reader] = std::move(verdict);
     };
-    add_pairs(ReadsByPosition(reader, table, {.format = table.format}), judge);
+    add_pairs(
+        ReadsByPosition(reader, table,
+                        file != nullptr && file->text ? *file : FileShape{.format = table.format}),
+        judge);
   }
   std::vector<PartitionPrediction> predictions;
   predictions.reserve(pairs.size());

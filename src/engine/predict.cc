@@ -14,7 +14,6 @@ Result<std::vector<ColumnPrediction>> PredictRead(std::span<const Engine> engine
   std::vector<std::pair<Engine, engine::FieldRead>> reads;
   std::vector<engine::Question> questions;
   for (const Engine reader : engines) {
-    if (!engine::HasRules(reader)) continue;
     all_right[reader] = {};
     for (engine::FieldRead& read : engine::HazardousFields(reader, table, file)) {
       questions.push_back(std::move(read.question));
@@ -42,9 +41,11 @@ Result<std::vector<ColumnPrediction>> PredictRead(std::span<const Engine> engine
   return predictions;
 }
 
-std::optional<Verdict> PredictSubfolder(Engine engine, const TableDefinition& /*table*/) {
-  if (!engine::HasRules(engine)) return std::nullopt;
-  if (engine::IsAthena(engine)) return Verdict{};
+Verdict PredictSubfolder(Engine engine, const TableDefinition& table) {
+  const bool is_orc = table.format == FileFormat::kOrc;
+  if (engine::IsAthena(engine) || (engine == Engine::kHive31 && is_orc)) return {};
+  if (IsHive(engine) && !is_orc)
+    return {Outcome::kError, true, "fails on a subfolder, unless it is told to read recursively"};
   return Verdict{Outcome::kWrong, true, "leaves out the rows of files in subfolders"};
 }
 

@@ -40,7 +40,7 @@ struct Verdict {
 struct ColumnPrediction {
   FieldPath path;         // As declared: a leaf, or the highest field that the file does not match.
   FieldPath stored_path;  // The field that holds its values, or empty if the file lacks it.
-  std::map<Engine, Verdict> verdicts;  // For every engine that was asked about and has rules.
+  std::map<Engine, Verdict> verdicts;  // For every engine that was asked about.
 };
 
 /// The declared fields that some engine might not read correctly, in their order. NULL for a field
@@ -53,8 +53,7 @@ Result<std::vector<ColumnPrediction>> PredictRead(std::span<const Engine> engine
 /// Whether the engine takes the file's top-level columns by their index, not by their name.
 bool ReadsByPosition(Engine engine, const TableDefinition& table, const FileShape& file);
 
-/// What comes of a data file in a subfolder of the table's or a partition's own folder. Empty for
-/// an engine with no rules.
-std::optional<Verdict> PredictSubfolder(Engine engine, const TableDefinition& table);
+/// What comes of a data file in a subfolder of the table's or a partition's own folder.
+Verdict PredictSubfolder(Engine engine, const TableDefinition& table);
 
 }  // namespace recolumn

@@ -16,8 +16,8 @@ constexpr std::string_view kFilterFails = "fails to apply a filter to the stored
 bool IsJavaNumber(const Type& type) { return type.kind == kInteger || type.kind == kFloating; }
 
 void AddCalendarRule(LeafRead& read) {
-  // Java's writer records a proleptic calendar. Spark takes every other file's for hybrid.
-  if (read.stored.calendar != Calendar::kProleptic || read.file.writer.starts_with("ORC Java")) {
+  // Spark takes the calendar for hybrid unless the file says otherwise.
+  if (read.stored.calendar != Calendar::kProleptic || read.file.names_calendar) {
     return;
   }
   read.Scan(kWrong, kOtherCalendar, Before1582(read.stored));
@@ -25,17 +25,7 @@ void AddCalendarRule(LeafRead& read) {
 
 void AddAsNumberRules(LeafRead& read) {
   const Type &stored = read.stored, &declared = read.declared;
-  if (stored.kind == kDate || stored.kind == kBinary) return read.Refuse();
-  if (stored.kind == declared.kind && IsJavaNumber(stored) && stored.bits <= declared.bits) return;
-  if (stored.kind == kBoolean && declared.kind == kBoolean) return;
-  if (stored.kind != kFloating || declared.kind != kFloating) {
-    read.Scan(kNull, kUnconvertedIsNull, Unconvertible(stored, declared));
-  }
-  if (stored.kind == kTimestamp) {
-    read.Scan(kWrong, kTimeAsNumber, Convertible(stored, declared));
-  } else {
-    read.Scan(kWrong, kLosesDigits, Inexact(stored, declared));
-  }
+  if (!AddOrcNumberRules(read)) return;
   if (stored.kind == kTimestamp && declared.kind != kDecimal) AddArrowFractionRule(read, kError);
   const bool can_filter = declared.kind == kDecimal
                               ? IsJavaNumber(stored) || stored.kind == kDecimal

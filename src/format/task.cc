@@ -1,6 +1,9 @@
 #include "format/task.h"
 
+#include "format/convert.h"
+#include "format/orc/rewrite.h"
 #include "format/parquet/rewrite.h"
+#include "format/text/rewrite.h"
 
 namespace recolumn {
 namespace {
@@ -13,12 +16,21 @@ Result<std::unique_ptr<FileReader>> OpenSource(const FileTask& task, Storage& st
   return source;
 }
 
+Result<TaskResult> RunByFormat(const FileTask& task, FileReader& source,
+                               const TaskResources& resources) {
+  const Rewrite& rewrite = *task.rewrite;
+  if (rewrite.from != rewrite.to) return RunConversion(task, source, resources);
+  if (rewrite.from == FileFormat::kText) return text_format::RunTask(task, source, resources);
+  return (rewrite.from == FileFormat::kOrc ? orc_format::RunTask : parquet_format::RunTask)(
+      task, source, resources);
+}
+
 }  // namespace
 
 Result<TaskResult> RunFileTask(const FileTask& task, const TaskResources& resources) {
   RC_ASSIGN(const auto source, OpenSource(task, resources.storage));
   if (!source) return TaskResult{.kind = TaskResult::Kind::kSuperseded};
-  auto result = At(task.source.path, parquet_format::RunTask(task, *source, resources));
+  auto result = At(task.source.path, RunByFormat(task, *source, resources));
   // A remote file cannot be held open against its writer.
   if (!result && result.error().kind == ErrorKind::kConflict &&
       result.error().where == task.source.path) {
@@ -32,9 +44,14 @@ Result<TaskResult> RunFileTask(const FileTask& task, const TaskResources& resour
 }
 
 Result<Work> EstimateFileTask(const FileTask& task, Storage& storage) {
+  const Rewrite& rewrite = *task.rewrite;
+  if (rewrite.from != rewrite.to || rewrite.text)
+    return Work{.bytes_encoded = task.source.version.size};
   RC_ASSIGN(const auto source, OpenSource(task, storage));
   if (!source) return Work();
-  return At(task.source.path, parquet_format::Estimate(task, *source));
+  return At(task.source.path,
+            (rewrite.from == FileFormat::kOrc ? orc_format::Estimate : parquet_format::Estimate)(
+                task, *source));
 }
 
 }  // namespace recolumn

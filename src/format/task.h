@@ -28,7 +28,7 @@ struct TaskResources {
 /// Leaves an output only if the result is kChanged.
 Result<TaskResult> RunFileTask(const FileTask& task, const TaskResources& resources);
 
-/// What the task would copy and encode, from the footer alone.
+/// What the task would copy and encode, from footers alone. Rows may be left uncounted.
 Result<Work> EstimateFileTask(const FileTask& task, Storage& storage);
 
 }  // namespace recolumn

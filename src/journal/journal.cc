@@ -14,7 +14,7 @@ using namespace journal_json;
 using namespace std::string_view_literals;
 using Role = JournalEntry::Role;
 
-constexpr int kVersion = 1;
+constexpr int kVersion = 2;
 constexpr std::array kStates = {"staging"sv,      "publishing"sv,  "done"sv,
                                 "rolling_back"sv, "rolled_back"sv, "vacuumed"sv};
 constexpr std::array kRoles = {"data"sv, "companion"sv, "quarantined"sv, "overtaken"sv};
@@ -101,10 +101,11 @@ Json FromHeader(const Journal& journal) {
 }
 
 Status ReadHeader(const Json& json, Journal& journal) {
-  if (const int version = json.at("version"); version != kVersion) {
-    return Fail(ErrorKind::kBadInput,
-                fmt::format("it has version {}, and this recolumn reads {}", version, kVersion),
-                "use the newer recolumn that wrote it");
+  if (const int version = json.at("version"); version < 1 || version > kVersion) {
+    return Fail(
+        ErrorKind::kBadInput,
+        fmt::format("it has version {}, and this recolumn reads up to {}", version, kVersion),
+        "use the newer recolumn that wrote it");
   }
   journal.id = json.at("id");
   RC_ASSIGN(journal.state, ToEnum<RunState>(json.at("state"), kStates));

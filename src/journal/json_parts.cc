@@ -11,10 +11,10 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::array kRecipeKinds = {"alter"sv, "alter-catalog-only"sv, "repair"sv};
-constexpr std::array kFormats = {"parquet"sv, "orc"sv, "other"sv};
-constexpr std::array kEditKinds = {"rename"sv, "retype"sv, "add"sv,
-                                   "drop"sv,   "move"sv,   "comment"sv};
+constexpr std::array kRecipeKinds = {"alter"sv, "alter-catalog-only"sv, "repair"sv, "convert"sv};
+constexpr std::array kFormats = {"parquet"sv, "orc"sv, "text"sv, "other"sv};
+constexpr std::array kEditKinds = {"rename"sv, "retype"sv,  "add"sv,   "drop"sv,
+                                   "move"sv,   "comment"sv, "format"sv};
 constexpr std::array kNestedKinds = {"array"sv, "map"sv, "struct"sv, "union"sv};
 constexpr int kFirstNested = static_cast<int>(TypeKind::kArray);
 
@@ -66,6 +66,39 @@ Result<Edit> ToEdit(const Json& json) {
   RC_ASSIGN(edit.kind, ToEnum<Edit::Kind>(json.at("kind"), kEditKinds));
   RC_ASSIGN(edit.type, ToType(json.at("type")));
   return edit;
+}
+
+// Its members stand in an object that holds others too.
+Json FromSerde(const Serde& serde) {
+  Json json = {{"format", kFormats[static_cast<size_t>(serde.format)]}};
+  if (serde.format != FileFormat::kText) return json;
+  const TextDialect& dialect = serde.dialect;
+  json["dialect"] = {{"kind", kDialectNames[static_cast<size_t>(dialect.kind)]},
+                     {"separators", FromText(dialect.separators)},
+                     {"quote", static_cast<uint8_t>(dialect.quote)},
+                     {"escape", static_cast<uint8_t>(dialect.escape)},
+                     {"null", dialect.null_text ? FromText(*dialect.null_text) : Json()},
+                     {"header_lines", dialect.header_lines},
+                     {"footer_lines", dialect.footer_lines}};
+  return json;
+}
+
+Result<Serde> ToSerde(const Json& json) {
+  Serde serde;
+  RC_ASSIGN(serde.format, ToEnum<FileFormat>(json.at("format"), kFormats));
+  if (serde.format != FileFormat::kText) return serde;
+  const Json& own = json.at("dialect");
+  RC_ASSIGN(const auto kind, ToEnum<TextDialect::Kind>(own.at("kind"), kDialectNames));
+  serde.dialect = {kind,
+                   ToText(own.at("separators")),
+                   static_cast<char>(own.at("quote").get<uint8_t>()),
+                   static_cast<char>(own.at("escape").get<uint8_t>()),
+                   own.at("null").is_null() ? std::nullopt : std::optional(ToText(own.at("null"))),
+                   own.at("header_lines"),
+                   own.at("footer_lines")};
+  if (serde.dialect.separators.empty())
+    return Fail(ErrorKind::kBadInput, "a dialect has no separator");
+  return serde;
 }
 
 template <typename Item, typename Convert>
@@ -130,33 +163,49 @@ Json FromRecipe(const Recipe& recipe) {
     return Json{{"name", setting.name}, {"value", FromText(setting.value)}};
   };
   const TimestampForm& form = recipe.timestamps;
-  return {{"kind", kRecipeKinds[static_cast<size_t>(recipe.kind)]},
-          {"format", kFormats[static_cast<size_t>(recipe.format)]},
-          {"columns_before", FromType(recipe.columns_before)},
-          {"columns_after", FromType(recipe.columns_after)},
-          {"edits", FromEach(recipe.edits, FromEdit)},
-          {"writes_added", recipe.writes_added},
-          {"settings", FromEach(recipe.settings, from_setting)},
-          {"timestamps",
-           {{"precision", form.precision}, {"utc", form.is_instant}, {"int96", form.is_int96}}},
-          {"engines", FromEach(recipe.engines, EngineName)},
-          {"quarantines", recipe.quarantines},
-          {"replays", FromTexts(recipe.replays)},
-          {"where", FromText(recipe.where)},
-          {"since_ns", recipe.since_ns ? Json(*recipe.since_ns) : Json()},
-          {"only_columns", FromEach(recipe.only_columns, FromTexts<FieldPath>)},
-          {"partition_keys", FromType(Type::Struct(recipe.partition_keys))}};
+  Json json = {
+      {"kind", kRecipeKinds[static_cast<size_t>(recipe.kind)]},
+      {"columns_before", FromType(recipe.columns_before)},
+      {"columns_after", FromType(recipe.columns_after)},
+      {"edits", FromEach(recipe.edits, FromEdit)},
+      {"writes_added", recipe.writes_added},
+      {"aligns", recipe.aligns},
+      {"lowers_names", recipe.lowers_names},
+      {"drops_undeclared", recipe.drops_undeclared},
+      {"transactional", recipe.transactional},
+      {"settings", FromEach(recipe.settings, from_setting)},
+      {"timestamps",
+       {{"precision", form.precision}, {"utc", form.is_instant}, {"int96", form.is_int96}}},
+      {"engines", FromEach(recipe.engines, EngineName)},
+      {"quarantines", recipe.quarantines},
+      {"replays", FromTexts(recipe.replays)},
+      {"where", FromText(recipe.where)},
+      {"since_ns", recipe.since_ns ? Json(*recipe.since_ns) : Json()},
+      {"only_columns", FromEach(recipe.only_columns, FromTexts<FieldPath>)},
+      {"partition_keys", FromType(Type::Struct(recipe.partition_keys))}};
+  json.update(FromSerde(recipe.serdes.usual));
+  for (const auto& [folder, serde] : recipe.serdes.by_folder)
+    json["folders"].emplace_back(FromSerde(serde))["path"] = FromText(folder);
+  return json;
 }
 
 Result<Recipe> ToRecipe(const Json& json) {
   const Json& form = json.at("timestamps");
   Recipe recipe{.writes_added = json.at("writes_added"),
+                // Version 1 has none of these four.
+                .aligns = json.value("aligns", false),
+                .lowers_names = json.value("lowers_names", false),
+                .drops_undeclared = json.value("drops_undeclared", false),
+                .transactional = json.value("transactional", false),
                 .timestamps = {form.at("precision"), form.at("utc"), form.at("int96")},
                 .quarantines = json.at("quarantines"),
                 .replays = ToTexts(json.at("replays")),
                 .where = ToText(json.at("where"))};
   RC_ASSIGN(recipe.kind, ToEnum<Recipe::Kind>(json.at("kind"), kRecipeKinds));
-  RC_ASSIGN(recipe.format, ToEnum<FileFormat>(json.at("format"), kFormats));
+  RC_ASSIGN(recipe.serdes.usual, ToSerde(json));
+  for (const Json& folder : json.value("folders", Json::array())) {
+    RC_ASSIGN(recipe.serdes.by_folder[ToText(folder.at("path"))], ToSerde(folder));
+  }
   RC_ASSIGN(recipe.columns_before, ToType(json.at("columns_before")));
   RC_ASSIGN(recipe.columns_after, ToType(json.at("columns_after")));
   for (const Json& edit : json.at("edits")) {

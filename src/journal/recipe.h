@@ -28,15 +28,20 @@ struct Recipe {
     kAlter,
     kCatalogOnly,  // An alter that leaves every file as it is.
     kRepair,
+    kConvert,  // Its one edit names the format.
   };
 
   Kind kind = Kind::kAlter;
-  FileFormat format = FileFormat::kParquet;
+  TableSerdes serdes;  // Before the run.
   /// The table's columns, in Hive's types. `repair` leaves a void leaf as the files have it.
   Type columns_before;
   Type columns_after;
   std::vector<Edit> edits;
   bool writes_added = false;  // Added fields go into the files, as NULLs.
+  bool aligns = false;        // ORC is read by position, so its columns take the table's order.
+  bool lowers_names = false;  // Hive finds the fields of ORC only under names in lower case.
+  bool drops_undeclared = false;
+  bool transactional = false;  // Publishing needs the metastore's lock.
   std::vector<CastSetting> settings;
   TimestampForm timestamps;
   std::vector<Engine> engines;

@@ -8,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include "model/text_shape.h"
 #include "model/value_batch.h"
 #include "schema/table_definition.h"
 #include "schema/type.h"
@@ -44,7 +45,10 @@ struct FileShape {
   // What a date or a timestamp that is new to the file would have to count in.
   Calendar calendar = Calendar::kProleptic;
   Calendar int96_calendar = Calendar::kProleptic;
-  bool transactional = false;  // Rows are wrapped in Hive's ACID struct.
+  bool names_calendar = false;  // The footer says which it is, in the way that Hive looks for.
+  bool transactional = false;   // Rows are wrapped in Hive's ACID struct.
+
+  std::optional<TextShape> text;
 
   bool operator==(const FileShape&) const = default;
 };

@@ -23,6 +23,19 @@ struct Rewrite {
   std::map<size_t, CastOptions> options;  // By stored leaf.
   /// Stored leaves that are replaced by NULLs because statistics say that they hold nothing else.
   std::vector<size_t> must_be_null;
+  FileFormat from = FileFormat::kParquet;
+  FileFormat to = FileFormat::kParquet;
+
+  // Of text, whose leaves are read as strings. Their types in the mapping are those it had
+  // declared.
+  std::optional<TextShape> text;
+  bool writes_added = false;  // Also at the end of a line, where a missing field is NULL anyway.
+  bool tidies = false;  // The lines become what the dialect says: no blank ones, one object each.
+  bool drops_undeclared = false;  // A conversion may leave behind what no column holds.
+
+  CastOptions OptionsOf(size_t leaf) const {
+    return options.contains(leaf) ? options.at(leaf) : CastOptions();
+  }
 };
 
 struct FileTask {
@@ -62,7 +75,8 @@ struct TaskResult {
 
   Kind kind = Kind::kSame;
   FileVersion output;
-  int64_t data_end = 0;  // Where the output's last row group ends.
+  int64_t data_end = 0;     // Where the output's last row group ends.
+  int64_t blank_lines = 0;  // That a conversion of text left out.
   Work work;
   Rejections rejections;
 };

@@ -33,6 +33,15 @@ struct Effect {
   bool operator==(const Effect&) const = default;
 };
 
+/// A line of a text file, from 1.
+struct LinePlace {
+  std::string file;
+  int64_t line = 0;
+  std::string text;
+
+  auto operator<=>(const LinePlace&) const = default;
+};
+
 struct Finding {
   FindingCode code = FindingCode::kTypeMismatch;
   Severity severity = Severity::kError;
@@ -42,6 +51,7 @@ struct Finding {
   /// Absolute and sorted. Many findings list most of a table, so they share the text.
   std::vector<std::string_view> files;
   std::shared_ptr<const void> files_owner;
+  std::vector<LinePlace> lines;      // The first few.
   std::map<Engine, Effect> effects;  // Only the engines that do not read the files correctly.
   std::optional<int64_t> first_modified_ns;
   std::optional<int64_t> last_modified_ns;

@@ -416,6 +416,107 @@ std::vector<Explanation> LayoutFindings() {
   };
 }
 
+std::vector<Explanation> TextFindings() {
+  return {
+      {kTransactional,
+       "L318",
+       "Only some engines follow Hive's transactions",
+       "The table's rows are its base and delta files, less the deletes, of the writes that the "
+       "metastore counts as committed.",
+       "Spark and Athena do not ask. They fail, show no rows, or show deleted and uncommitted "
+       "ones.",
+       "Read the table with Hive or Trino, or have Hive copy its rows to a plain table.",
+       {}},
+      {kMisspelledValue,
+       "T401",
+       "A value is not spelled as its type needs",
+       "A SerDe knows one spelling for each type. This field has another, holds no such value, "
+       "does not fit the type, or is not UTF-8.",
+       "LazySimpleSerDe shows NULL, or cuts and rounds the value. The JSON SerDes mostly fail.",
+       "`repair` spells anew what has one meaning, and names the option that settles the rest. Or "
+       "declare a type that holds the values.",
+       {{"Athena", "HIVE_BAD_DATA: Error parsing field value … for field …"},
+        {"Hive", "JsonParseException: Current token (VALUE_STRING) not numeric"}}},
+      {kFieldCount,
+       "T402",
+       "A line has another number of fields",
+       "A value holds the separator or a line break, or the file has fields that no column "
+       "declares.",
+       "Fields go to columns by position. Those after the fault shift, the last are lost or NULL, "
+       "and no engine complains.",
+       "Mend the lines at their source. If every line has more fields, `crawl LOCATION --into "
+       "TABLE` declares them.",
+       {}},
+      {kQuoting,
+       "T403",
+       "Quotes or backslashes are not read as they are meant",
+       "LazySimpleSerDe knows no quotes. OpenCSVSerde takes every quote, and by default every "
+       "backslash, for punctuation.",
+       "Values show their quotes, lose characters, or shift into the next column.",
+       "For quoted fields, declare OpenCSVSerde, as `crawl` does. For backslashes, set its "
+       "escapeChar to a character that no value holds. Or `convert` the table.",
+       {{"Hive", "Un-terminated quoted field at end of CSV line"}}},
+      {kLineBreak,
+       "T404",
+       "A field holds a line break",
+       "CSV allows that between quotes, but engines cut a file into lines before a SerDe sees "
+       "them.",
+       "No text table reads it: the row becomes two, with shifted or missing values.",
+       "`convert` reads such files as they are meant.",
+       {}},
+      {kJsonFraming,
+       "T405",
+       "JSON is not one object to a line",
+       "The objects span several lines, stand in an array, or follow each other on one line.",
+       "Engines fail, or read only the first object of each line.",
+       "`repair` puts each object on a line of its own, and `convert` reads them as they are.",
+       {{"Hive", "JsonParseException: Unexpected end-of-input"},
+        {"Athena", "HIVE_CURSOR_ERROR: Row is not a valid JSON Object"}}},
+      {kHeaderLines,
+       "T406",
+       "Other lines are skipped than the header",
+       "The file has a header or a title that skip.header.line.count does not count, or lacks one "
+       "that it does. Spark ignores that property, and skip.footer.line.count too.",
+       "The header becomes a row, or the first rows are lost.",
+       "Set the property, or let `repair` give each file the declared number of lines. For Spark, "
+       "`convert` the table.",
+       {}},
+      {kHeadersDiffer,
+       "T407",
+       "The files' headers differ",
+       "Their writers added, dropped or moved columns. Engines never look at a header.",
+       "Values appear under another column's name.",
+       "`repair` puts the fields of each file in the table's order, by its header.",
+       {}},
+      {kBlankLines,
+       "T408",
+       "Lines are empty",
+       "Editors and spreadsheets leave them between rows and at the end.",
+       "Engines show a row of NULLs for each. With JSON, some fail.",
+       "`repair` removes them, and `convert` leaves them out.",
+       {}},
+      {kCsvTypes,
+       "T409",
+       "OpenCSVSerde gives only text",
+       "The table declares other types than string, or its values suggest them.",
+       "Hive and Spark show strings whatever is declared, and Trino refuses the table. Athena "
+       "parses numbers, fails on empty ones, and wants dates as counts of days.",
+       "Declare the columns as string. `convert` gives a table that every engine reads with its "
+       "types.",
+       {{"Trino", "CSV only supports VARCHAR columns"}}},
+      {kGuessedText,
+       "T410",
+       "Text leaves a type or a header in doubt",
+       "A column would be a number or a date, but for values in a spelling that engines do not "
+       "know, or that has two meanings. Or all fields are words, so that nothing tells a header "
+       "from a row.",
+       "`crawl` declares such a column as string, which loses nothing.",
+       "`alter` gives it its type, and spells the values anew. `crawl --header-lines N` settles "
+       "the header.",
+       {}},
+  };
+}
+
 }  // namespace
 
 std::span<const Explanation> Explanations() {
@@ -423,6 +524,7 @@ std::span<const Explanation> Explanations() {
     std::vector<Explanation> list = TypeFindings();
     std::ranges::move(NameFindings(), std::back_inserter(list));
     std::ranges::move(LayoutFindings(), std::back_inserter(list));
+    std::ranges::move(TextFindings(), std::back_inserter(list));
     return list;
   }();
   return all;

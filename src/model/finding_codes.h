@@ -54,6 +54,18 @@ enum class FindingCode {
   kUnregisteredFolder,
   kFence,
   kArchived,
+  kTransactional,
+  // T: lines of text.
+  kMisspelledValue,
+  kFieldCount,
+  kQuoting,
+  kLineBreak,
+  kJsonFraming,
+  kHeaderLines,
+  kHeadersDiffer,
+  kBlankLines,
+  kCsvTypes,
+  kGuessedText,
 };
 
 /// What an engine prints. "…" stands for names and values.

@@ -15,14 +15,15 @@ struct KnownEngine {
   std::string_view family;
 };
 
-constexpr std::array<KnownEngine, 7> kEngines = {{
+constexpr std::array<KnownEngine, 8> kEngines = {{
     {Engine::kSpark33, "spark-3.3", "spark"},
     {Engine::kSpark35, "spark-3.5", "spark"},
     {Engine::kSpark41, "spark-4.1", "spark"},
     {Engine::kTrino434, "trino-434", "trino"},
     {Engine::kAthena, "athena", "athena"},
     {Engine::kAthena1, "athena-1", "athena-1"},
-    {Engine::kHive31, "hive-3.1", "hive-3"},
+    {Engine::kHive31, "hive-3.1", "hive"},
+    {Engine::kHive4, "hive-4", "hive"},
 }};
 
 Status AddEngines(const std::string& name, std::vector<Engine>& engines) {
@@ -30,7 +31,9 @@ Status AddEngines(const std::string& name, std::vector<Engine>& engines) {
   std::vector<std::string> choices;
   for (const KnownEngine& candidate : kEngines) {
     choices.emplace_back(candidate.name);
-    if (name != candidate.name && name != candidate.family) continue;
+    if (name != candidate.name && name != candidate.family &&
+        (name != "hive-3" || candidate.engine != Engine::kHive31))
+      continue;
     known = true;
     if (!std::ranges::contains(engines, candidate.engine)) engines.push_back(candidate.engine);
   }

@@ -10,8 +10,9 @@
 
 namespace recolumn {
 
-/// Hive 3 can be named as a reader, which decides stored forms, but has no rules yet.
-enum class Engine { kSpark33, kSpark35, kSpark41, kTrino434, kAthena, kAthena1, kHive31 };
+enum class Engine { kSpark33, kSpark35, kSpark41, kTrino434, kAthena, kAthena1, kHive31, kHive4 };
+
+constexpr bool IsHive(Engine engine) { return engine >= Engine::kHive31; }
 
 /// The later wins.
 enum class Outcome { kOk, kRounded, kNull, kWrong, kError };
@@ -19,8 +20,8 @@ enum class Outcome { kOk, kRounded, kNull, kWrong, kError };
 std::string_view EngineName(Engine engine);
 std::string_view OutcomeName(Outcome outcome);
 
-/// Each name may list several with commas, and "spark" means all three. No names mean the default
-/// engines: all but athena-1 and hive-3.1.
+/// Each name may list several with commas, "spark" means all three and "hive" both. No names mean
+/// the default engines: all but athena-1 and Hive.
 Result<std::vector<Engine>> ParseEngines(std::span<const std::string> names);
 
 }  // namespace recolumn

@@ -33,6 +33,17 @@ struct Survey {
   /// "Iceberg", "Delta Lake", "Hudi" or "a Spark streaming sink" if its own metadata lists the
   /// files, here or in a folder above.
   std::string managed_by;
+  std::optional<TextGuess> text_guess;  // If all the rows of text files were read to type them.
+
+  /// Text has no footer that counts them.
+  [[nodiscard]] std::optional<int64_t> CountRows() const {
+    int64_t rows = 0;
+    for (const DataFile& file : files) {
+      if (file.shape->text && !text_guess) return std::nullopt;
+      rows += file.rows;
+    }
+    return rows;
+  }
 };
 
 }  // namespace recolumn

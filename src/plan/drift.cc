@@ -14,6 +14,7 @@ namespace {
 
 bool Drifts(const Type& stored, const Type& declared, bool may_change_text) {
   if (stored.IsText() && declared.IsText()) {
+    if (stored.kind != TypeKind::kString) return HiveTypeOf(stored) != HiveTypeOf(declared);
     // Parquet has no lengths, so a rewrite helps only where it may cut or null what is too long.
     return declared.kind != TypeKind::kString && may_change_text;
   }
@@ -27,9 +28,10 @@ class DriftMender {
   DriftMender(const Recipe& recipe, const FileShape& file)
       : file_(file),
         selection_{.columns = recipe.only_columns},
-        may_change_text_(std::ranges::any_of(recipe.settings, [](const CastSetting& setting) {
-          return setting.name == "on-invalid" || setting.name == "null-if";
-        })) {}
+        may_change_text_(FormatAfter(recipe.edits) == FileFormat::kOrc ||
+                         std::ranges::any_of(recipe.settings, [](const CastSetting& setting) {
+                           return setting.name == "on-invalid" || setting.name == "null-if";
+                         })) {}
 
   Status MendChildren(FieldMapping& parent, const Type& stored, size_t first_leaf,
                       const Type& declared) {

@@ -1,9 +1,11 @@
 #include "plan/file_name.h"
 
+#include <algorithm>
 #include <array>
 #include <cctype>
 
 #include "base/digest.h"
+#include "base/text.h"
 
 namespace recolumn {
 namespace {
@@ -61,6 +63,19 @@ std::string FreshFileName(std::string_view name, std::string_view run_id) {
     }
   }
   return std::string(name);
+}
+
+std::string ConvertedFileName(std::string_view name, FileFormat format) {
+  constexpr std::array<std::string_view, 21> kExtensions = {
+      ".gz",   ".bz2",  ".zst",   ".deflate", ".csv",     ".tsv", ".psv",
+      ".txt",  ".json", ".jsonl", ".ndjson",  ".parquet", ".orc", ".snappy",
+      ".zlib", ".zstd", ".lz4",   ".lzo",     ".br",      ".tbl", ".dat"};
+  for (size_t dot = name.rfind('.'); dot != std::string_view::npos && dot > 0;
+       dot = name.rfind('.')) {
+    if (!std::ranges::contains(kExtensions, LowerCase(name.substr(dot)))) break;
+    name.remove_suffix(name.size() - dot);
+  }
+  return std::string(name) + '.' + FormatName(format);
 }
 
 }  // namespace recolumn

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "schema/merge.h"
 
 namespace recolumn {
 namespace {
@@ -17,6 +18,24 @@ Misreading MisreadingOf(const Verdict& verdict) {
   // An error that only some values cause leaves the others free to be wrong.
   return verdict.outcome == Outcome::kError && verdict.certain ? Misreading::kLoud
                                                                : Misreading::kSilent;
+}
+
+// Leaves out the faults of fields that stay as and where they were.
+Misreading WorstOf(std::span<const ColumnPrediction> predictions, const Type& before,
+                   const Type& after) {
+  Misreading worst = Misreading::kNone;
+  for (const ColumnPrediction& prediction : predictions) {
+    const Field* was = FindField(before, prediction.path);
+    const Field* now = FindField(after, prediction.path);
+    const bool is_same = was != nullptr && now != nullptr && was->type == now->type;
+    for (const auto& [engine, verdict] : prediction.verdicts) {
+      if (is_same && verdict.cause != Verdict::Cause::kPosition) continue;
+      // A calendar belongs to the file, and troubles a fresh reader just as much.
+      if (verdict.cause != Verdict::Cause::kCalendar)
+        worst = std::max(worst, MisreadingOf(verdict));
+    }
+  }
+  return worst;
 }
 
 // Whether a field that `declared` shows is no longer under its name.
@@ -63,8 +82,14 @@ Result<Misreading> MisreadingOf(std::span<const Engine> engines, const Type& col
 
 Result<Misreading> MisreadingAfter(std::span<const Engine> engines, const Type& old_columns,
                                    const FileShape& file, const Rewrite& rewrite) {
-  if (LosesAField(old_columns, file.schema, rewrite.mapping)) return Misreading::kSilent;
+  const Type named = NamePlaceholders(file.schema, old_columns);
+  if (LosesAField(old_columns, named, rewrite.mapping)) return Misreading::kSilent;
   const FileShape after = ShapeAfter(file, rewrite);
+  if (file.format != FileFormat::kParquet) {
+    RC_ASSIGN(const auto whole,
+              PredictRead(engines, {.format = file.format, .columns = old_columns}, after));
+    return WorstOf(whole, named, after.schema);
+  }
   Type touched = Type::Struct({});
   for (const Field& column : old_columns.children) {
     const Field* was = FindField(file.schema, {column.name});
@@ -74,19 +99,14 @@ Result<Misreading> MisreadingAfter(std::span<const Engine> engines, const Type& 
     }
   }
   const TableDefinition table{.columns = std::move(touched)};
-  RC_ASSIGN(const auto predictions, PredictRead(engines, table, after));
-  Misreading worst = Misreading::kNone;
-  for (const ColumnPrediction& prediction : predictions) {
+  RC_ASSIGN(auto predictions, PredictRead(engines, table, after));
+  // Among a few columns, their places mean nothing.
+  std::erase_if(predictions, [&](const ColumnPrediction& prediction) {
     const Field* was = FindField(file.schema, prediction.path);
     const Field* now = FindField(after.schema, prediction.path);
-    if (was != nullptr && now != nullptr && was->type == now->type) continue;
-    for (const auto& [engine, verdict] : prediction.verdicts) {
-      // A calendar belongs to the file, and troubles a fresh reader just as much.
-      if (verdict.cause != Verdict::Cause::kCalendar)
-        worst = std::max(worst, MisreadingOf(verdict));
-    }
-  }
-  return worst;
+    return was != nullptr && now != nullptr && was->type == now->type;
+  });
+  return WorstOf(predictions, file.schema, after.schema);
 }
 
 }  // namespace recolumn

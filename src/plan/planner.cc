@@ -6,10 +6,12 @@
 #include <array>
 
 #include "base/text.h"
-#include "plan/drift.h"
+#include "plan/file_mapping.h"
 #include "plan/misreading.h"
 #include "plan/rewrite.h"
+#include "plan/text_mapping.h"
 #include "schema/hive_type.h"
+#include "schema/merge.h"
 #include "schema/table_parameters.h"
 
 namespace recolumn {
@@ -20,13 +22,33 @@ using Kind = Recipe::Kind;
 // The engines that keep a table's listing and schema between queries.
 constexpr std::array kSessionEngines = {Engine::kSpark33, Engine::kSpark35, Engine::kSpark41};
 
+// Files that name no columns were written in their partition's order, and are read in the table's.
+Status CheckColumnOrder(const TableDefinition& table, const Partition& partition) {
+  const bool is_text = partition.format.value_or(table.format) == FileFormat::kText;
+  if (!partition.columns || !is_text ||
+      (partition.format ? partition.dialect : table.dialect).IsJson())
+    return {};
+  for (size_t i = 0; i < partition.columns->children.size(); ++i) {
+    const std::string& name = partition.columns->children[i].name;
+    if (FindChild(table.columns, name).value_or(i) == i) continue;
+    return FailAt(ErrorKind::kRefused, partition.location,
+                  fmt::format("this partition declares {} in another place than its table, so the "
+                              "order of its fields is in doubt",
+                              name),
+                  "give the table the partition's order again in the catalog, and then move the "
+                  "column with alter");
+  }
+  return {};
+}
+
 Status JudgeReaders(const Recipe& recipe, const FileShape& shape, ShapePlan& plan) {
   const Rewrite& rewrite = *plan.rewrite;
   RC_ASSIGN(const Misreading mixture,
             MisreadingAfter(recipe.engines, recipe.columns_before, shape, rewrite));
   plan.needs_swap = mixture != Misreading::kNone;
   // A session has the table's old columns, or those that it took from this very file.
-  for (const Type& columns : {recipe.columns_before, DeclarableTypeOf(shape.schema)}) {
+  for (const Type& columns : {recipe.columns_before, DeclarableTypeOf(NamePlaceholders(
+                                                         shape.schema, recipe.columns_before))}) {
     RC_ASSIGN(const Misreading stale, MisreadingAfter(kSessionEngines, columns, shape, rewrite));
     plan.misleads_sessions |= stale == Misreading::kSilent;
   }
@@ -39,38 +61,38 @@ Planner::Planner(Recipe recipe, std::vector<PastRun> past_runs)
     : recipe_(std::move(recipe)), past_runs_(std::move(past_runs)) {}
 
 Result<ShapePlan> Planner::MakePlan(const FileShape& shape) const {
-  if (shape.format != recipe_.format && recipe_.kind != Kind::kCatalogOnly) {
-    return Fail(ErrorKind::kRefused,
-                fmt::format("this file is {}, in a table of {} files", FormatName(shape.format),
-                            FormatName(recipe_.format)),
-                "move it out of the table, or let `recolumn repair --quarantine` do that");
-  }
   ShapePlan plan{.old_schema = SchemaDigest(shape.schema)};
-  Replayed replayed{IdentityMapping(shape.schema)};
-  if (recipe_.kind == Kind::kAlter) {
-    const auto added = recipe_.writes_added ? AddedFields::kWrite : AddedFields::kSkip;
-    RC_ASSIGN(replayed.mapping, ApplyEdits(shape.schema, recipe_.edits, added));
-  } else if (recipe_.kind == Kind::kRepair) {
-    if (plan.old_schema != SchemaDigest(recipe_.columns_after)) {
-      replayed = Replay(shape.schema, past_runs_);
-    }
-    RC_TRY(MendDrift(recipe_, shape, replayed.mapping));
-  }
-  if (shape.format != FileFormat::kParquet && Alters(replayed.mapping, shape.schema)) {
-    return Fail(ErrorKind::kUsage, "this is an ORC file, and recolumn rewrites only Parquet",
-                "where the engines read the files correctly, use alter --catalog-only");
-  }
+  RC_ASSIGN(FileMapping mapped, MapFile(recipe_, past_runs_, shape));
+  Replayed& replayed = mapped.replayed;
+  FileShape stored = shape;
+  stored.schema = std::move(mapped.stored);
   RC_ASSIGN(Rewrite rewrite,
-            SettleRewrite(recipe_, replayed.runs, shape, std::move(replayed.mapping)));
-  plan.changes = Alters(rewrite.mapping, shape.schema);
+            SettleRewrite(recipe_, replayed.runs, stored, std::move(replayed.mapping)));
+  const bool converts = rewrite.from != rewrite.to;
+  plan.changes =
+      converts || (shape.text ? MayChangeText(rewrite) : Alters(rewrite.mapping, shape.schema));
   plan.new_schema = SchemaDigest(MappedType(rewrite.mapping));
   plan.rewrite = std::make_shared<const Rewrite>(std::move(rewrite));
   for (const PastRun* run : replayed.runs) plan.replayed_runs.push_back(run->id);
-  if (plan.changes) RC_TRY(JudgeReaders(recipe_, shape, plan));
+  if (converts) {
+    plan.needs_swap = plan.misleads_sessions = true;
+  } else if (plan.changes) {
+    RC_TRY(JudgeReaders(recipe_, stored, plan));
+  }
   return plan;
 }
 
-Result<const ShapePlan*> Planner::PlanShape(const std::shared_ptr<const FileShape>& shape) {
+Result<const ShapePlan*> Planner::PlanFile(const DataFile& file) {
+  const std::shared_ptr<const FileShape>& shape = file.shape;
+  const FileFormat declared = recipe_.serdes.Of(file.entry.path).format;
+  if (shape->format != declared &&
+      (recipe_.kind == Kind::kAlter || recipe_.kind == Kind::kRepair)) {
+    return Fail(ErrorKind::kRefused,
+                fmt::format("this file is {}, in a table of {} files", FormatName(shape->format),
+                            FormatName(declared)),
+                "move it out of the table, or let `recolumn repair --quarantine` do that; "
+                "`recolumn convert` gives all files one format");
+  }
   auto known = plans_.find(shape);
   if (known == plans_.end()) known = plans_.emplace(shape, MakePlan(*shape)).first;
   if (!known->second) return std::unexpected(known->second.error());
@@ -86,6 +108,8 @@ Status Planner::PlanUnreadable(const UnreadableFile& file, FilePlans& plans) con
              recipe_.kind == Kind::kCatalogOnly) {
     plans.notes.push_back(fmt::format("{} is left as it is: {}", path, file.error.what));
   } else {
+    const bool is_text = recipe_.serdes.Of(path).format == FileFormat::kText;
+    if (is_text && !file.error.next.empty()) return At(path, Status(std::unexpected(file.error)));
     return FailAt(ErrorKind::kBadInput, path, file.error.what,
                   "if it is still being written, wait; otherwise move it out of the table, or let "
                   "`recolumn repair --quarantine` do that");
@@ -103,7 +127,8 @@ Result<FilePlans> Planner::Plan(const Survey& survey) {
   }
   for (const DataFile& file : survey.files) {
     FilePlan& plan = plans.files.emplace_back(file.entry, file.rows);
-    const auto shape = At(file.entry.path, PlanShape(file.shape));
+    if (file.shape->text && !survey.text_guess) plan.rows.reset();
+    const auto shape = At(file.entry.path, PlanFile(file));
     if (!shape && recipe_.quarantines && shape.error().kind == ErrorKind::kRefused) {
       plan.quarantine_reason = shape.error().what;
     } else {
@@ -135,8 +160,15 @@ Status CheckChangeable(const Survey& survey, const std::optional<TableDefinition
                   "restore them, and copy them into a storage class that can be read");
   }
   if (definition && definition->format == FileFormat::kOther) {
-    return FailAt(ErrorKind::kUsage, survey.location, "this table is neither Parquet nor ORC",
-                  "if its files are Parquet, add STORED AS PARQUET to its definition");
+    return FailAt(ErrorKind::kUsage, survey.location,
+                  definition->unsupported.empty()
+                      ? "this table is not Parquet, ORC or text"
+                      : "this table cannot be read: " + definition->unsupported,
+                  "if its files are Parquet, say STORED AS PARQUET in its definition");
+  }
+  for (const Partition& partition :
+       definition ? std::span(definition->partitions) : std::span<const Partition>()) {
+    RC_TRY(CheckColumnOrder(*definition, partition));
   }
   return {};
 }

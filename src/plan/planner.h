@@ -27,7 +27,7 @@ struct ShapePlan {
 
 struct FilePlan {
   FileEntry source;
-  std::optional<int64_t> rows;  // Unknown if the file cannot be read.
+  std::optional<int64_t> rows;  // Unknown for text, or if the file cannot be read.
   const ShapePlan* shape = nullptr;
   std::string quarantine_reason;  // Set if the file is to leave the table.
 };
@@ -47,8 +47,8 @@ class Planner {
   /// planner.
   Result<FilePlans> Plan(const Survey& survey);
 
-  /// The same for one shape, without a file's name in the failure.
-  Result<const ShapePlan*> PlanShape(const std::shared_ptr<const FileShape>& shape);
+  /// The same for one file, without its name in the failure.
+  Result<const ShapePlan*> PlanFile(const DataFile& file);
 
  private:
   Result<ShapePlan> MakePlan(const FileShape& shape) const;

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "cast/cast.h"
+#include "format/text/fields.h"
 #include "plan/stored_form.h"
 #include "schema/hive_type.h"
 
@@ -34,11 +35,27 @@ class RewriteSettler {
  public:
   RewriteSettler(const Recipe& recipe, std::span<const PastRun* const> replayed,
                  const FileShape& file)
-      : recipe_(recipe), replayed_(replayed), file_(file), columns_(NameableColumns(recipe)) {}
+      : recipe_(recipe),
+        replayed_(replayed),
+        file_(file),
+        columns_(NameableColumns(recipe)),
+        target_(file) {
+    // A file in another format is new throughout.
+    if (const FileFormat format = FormatAfter(recipe.edits).value_or(file.format);
+        format != file.format)
+      target_ = {.format = format};
+  }
 
   Result<Rewrite> Settle(FieldMapping mapping) && {
     RC_TRY(SettleChildren(mapping, file_.schema, 0));
     rewrite_.stored = file_.schema;
+    rewrite_.from = file_.format;
+    rewrite_.to = target_.format;
+    rewrite_.text = file_.text;
+    rewrite_.writes_added = recipe_.writes_added;
+    rewrite_.tidies =
+        file_.text && recipe_.kind == Recipe::Kind::kRepair && recipe_.only_columns.empty();
+    rewrite_.drops_undeclared = recipe_.drops_undeclared;
     rewrite_.mapping = std::move(mapping);
     return std::move(rewrite_);
   }
@@ -97,7 +114,7 @@ class RewriteSettler {
 
   void SettleAdded(FieldMapping& field) const {
     if (!field.type.IsNested()) {
-      field.type = AsStored(StoredFormOf(field.type, Type(), recipe_.timestamps, file_));
+      field.type = AsStored(StoredFormOf(field.type, Type(), recipe_.timestamps, target_));
     }
     for (FieldMapping& child : field.children) SettleAdded(child);
   }
@@ -118,13 +135,43 @@ class RewriteSettler {
     return options;
   }
 
+  // Text is parsed as the new type. Its old one counts only where it gave the text another meaning.
+  static bool PassesOldType(const Type& old_type, const Type& target) {
+    const auto is_time = [](const Type& type) {
+      return type.kind == TypeKind::kDate || type.kind == TypeKind::kTimestamp;
+    };
+    const auto is_bytes = [](const Type& type) {
+      return type.IsText() || type.kind == TypeKind::kBinary;
+    };
+    if (is_bytes(old_type) || is_bytes(target) || old_type.kind == target.kind) return false;
+    return is_time(old_type) != is_time(target) || old_type.kind == TypeKind::kBoolean ||
+           target.kind == TypeKind::kBoolean;
+  }
+
   Status SettleLeaf(FieldMapping& field, size_t leaf) {
     if (field.casts.empty()) return {};
     RC_ASSIGN(CastOptions options, Options());
-    Type current = field.type;
-    for (const Type& target : std::exchange(field.casts, {})) {
-      const Type form = StoredFormOf(target, current, recipe_.timestamps, file_);
-      if (form == current && options.null_if.empty()) continue;
+    std::vector<Type> targets = std::exchange(field.casts, {});
+    const bool converts = target_.format != file_.format;
+    if (file_.text) {
+      // To declare a floating-point type is to ask for the nearest number.
+      const bool is_declared_float =
+          field.type.kind == TypeKind::kFloating && targets == std::vector{field.type};
+      if (is_declared_float && options.rounding == Rounding::kExact)
+        options.rounding = Rounding::kHalfEven;
+      if (PassesOldType(field.type, targets.front())) targets.insert(targets.begin(), field.type);
+    }
+    // ORC stores no other precision than nanoseconds, so a lower one is a step on the way.
+    const Type& last = targets.back();
+    if (target_.format == FileFormat::kOrc && last.kind == TypeKind::kTimestamp &&
+        last.precision % 9 != 0)
+      targets.push_back(Type::Timestamp());
+
+    Type current = file_.text ? text_format::TypeAsRead(field.type) : field.type;
+    for (const Type& target : targets) {
+      const Type form =
+          StoredFormOf(target, converts ? Type() : current, recipe_.timestamps, target_);
+      if (form == current && options.null_if.empty() && !file_.text) continue;
       if (Status possible = CheckCast(current, form, options); !possible && !HoldsOnlyNulls(leaf)) {
         possible.error().what = fmt::format("{}: {}", PathText(old_path_), possible.error().what);
         return possible;
@@ -132,7 +179,12 @@ class RewriteSettler {
       field.casts.push_back(form);
       current = form;
     }
-    if (!field.casts.empty()) rewrite_.options[leaf] = std::move(options);
+    if (field.casts.empty()) return {};
+    rewrite_.options[leaf] = std::move(options);
+    // ORC counts from a moment in its writer's zone, and libraries disagree on zones before 1900.
+    const bool is_wall_time = field.type.kind == TypeKind::kTimestamp && !field.type.is_instant;
+    if (file_.format == FileFormat::kOrc && is_wall_time && !IsUtc(file_.writer_zone))
+      field.type.calendar = Calendar::kHybridZoned;
     return {};
   }
 
@@ -140,6 +192,7 @@ class RewriteSettler {
   std::span<const PastRun* const> replayed_;
   const FileShape& file_;
   std::vector<FieldPath> columns_;
+  FileShape target_;
   FieldPath old_path_;
   FieldPath new_path_;
   Rewrite rewrite_;

@@ -1,4 +1,4 @@
-// From a mapping in Hive's types to the rewrite of a Parquet file.
+// From a mapping in Hive's types to the rewrite of a file.
 #pragma once
 
 #include <span>

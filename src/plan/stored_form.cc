@@ -73,6 +73,13 @@ Physical PlainPhysicalOf(const Type& type) {
 
 Type StoredFormOf(const Type& target, const Type& current, const TimestampForm& timestamps,
                   const FileShape& file) {
+  if (file.format != FileFormat::kParquet) {
+    Type type = target;
+    if (type.kind == TypeKind::kTimestamp && type.precision == 0) type.precision = kNanos;
+    if (type.kind == TypeKind::kDate || type.kind == TypeKind::kTimestamp)
+      type.calendar = CalendarFor(type, file.calendar, file.calendar);
+    return type;
+  }
   if (target.kind == TypeKind::kDecimal) return DecimalForm(target, current);
   Type type = target;
   if (type.kind == TypeKind::kTimestamp) {
@@ -109,7 +116,10 @@ TimestampForm UsualTimestampForm(const Survey& survey, std::span<const FieldPath
     return std::ranges::max_element(counts, {}, [](const auto& each) { return each.second; })
         ->first;
   }
-  if (std::ranges::contains(engines, Engine::kHive31)) return {kNanos, true, true};
+  // No other form holds all of ORC's timestamps, and Hive 3 reads no other.
+  const bool has_orc = std::ranges::any_of(
+      files_by_shape, [](const auto& entry) { return entry.first->format == FileFormat::kOrc; });
+  if (has_orc || std::ranges::contains(engines, Engine::kHive31)) return {kNanos, true, true};
   return {};
 }
 

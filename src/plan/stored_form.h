@@ -1,4 +1,4 @@
-// How a Hive type is stored when a Parquet file gets it.
+// How a Hive type is stored when a file gets it.
 #pragma once
 
 #include <span>

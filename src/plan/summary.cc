@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/text.h"
+#include "schema/hive_type.h"
 #include "schema/type_text.h"
 
 namespace recolumn {
@@ -34,7 +36,11 @@ void Collect(const FieldMapping& parent, const Type& stored, const FieldPath& ab
     }
     const Field& source = stored.children[child.source];
     if (source.name != child.name) note(source.name, "renamed to " + NameText(child.name));
-    if (!child.casts.empty()) note(child.name, ConversionText(child.type, child.final_type()));
+    // Text has no stored form.
+    const bool is_checked = child.type.physical == Physical::kNone &&
+                            TypeText(child.type) == TypeText(DeclarableTypeOf(child.final_type()));
+    if (!child.casts.empty() && !is_checked)
+      note(child.name, ConversionText(child.type, child.final_type()));
     FieldPath path = above;
     path.push_back(child.name);
     Collect(child, source.type, path, lines);
@@ -51,7 +57,15 @@ std::vector<std::string> SummarizeRewrites(const FilePlans& plans) {
   std::map<std::string, int64_t> files_by_line;
   for (const auto& [shape, files] : files_by_shape) {
     std::set<std::string> lines;
-    Collect(shape->rewrite->mapping, shape->rewrite->stored, {}, lines);
+    const Rewrite& rewrite = *shape->rewrite;
+    Collect(rewrite.mapping, rewrite.stored, {}, lines);
+    if (rewrite.text) lines.insert("lines and values that engines would misread, if there are any");
+    const auto is_kept = [](const FieldMapping& column) {
+      return column.source != FieldMapping::kAdded;
+    };
+    auto kept = rewrite.mapping.children | std::views::filter(is_kept);
+    if (!std::ranges::is_sorted(kept, {}, &FieldMapping::source))
+      lines.insert("the table's order of columns");
     for (const std::string& run : shape->replayed_runs) lines.insert("the changes of run " + run);
     for (const std::string& line : lines) files_by_line[line] += files;
   }

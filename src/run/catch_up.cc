@@ -7,7 +7,9 @@
 
 #include "base/clock.h"
 #include "base/path.h"
+#include "plan/positions.h"
 #include "run/scope.h"
+#include "schema/merge.h"
 
 namespace recolumn {
 namespace {
@@ -56,6 +58,11 @@ bool IsUnsafeToRepeat(const Recipe& recipe) {
   });
 }
 
+bool NamesItsColumns(const FileShape& file) {
+  return file.text ? file.text->dialect.IsJson() || file.text->header_line > 0
+                   : !HasPlaceholderNames(file.schema);
+}
+
 // Takes out of the survey the files that are to stay as they are.
 void SetAside(Survey& survey, const Journal& journal, Planner& planner, Stager& stager,
               Arrivals arrivals) {
@@ -66,6 +73,12 @@ void SetAside(Survey& survey, const Journal& journal, Planner& planner, Stager& 
         "{} arrived late and is left as it is: {}; see `recolumn check`", file.path, why));
   };
   std::erase_if(survey.files, [&](const DataFile& file) {
+    if (arrivals != Arrivals::kEarly && !NamesItsColumns(*file.shape) &&
+        ShiftsColumns(journal.recipe)) {
+      leave(file.entry,
+            "it does not name its columns, so they may be in the old order or in the new");
+      return true;
+    }
     const std::string schema = SchemaDigest(file.shape->schema);
     if (arrivals != Arrivals::kEarly && IsUnsafeToRepeat(journal.recipe) &&
         journal.schemas.made.contains(schema)) {
@@ -73,7 +86,7 @@ void SetAside(Survey& survey, const Journal& journal, Planner& planner, Stager& 
       leave(file.entry, is_old_too ? "its schema is both an old and a new one" : "");
       return true;
     }
-    const auto plan = planner.PlanShape(file.shape);
+    const auto plan = planner.PlanFile(file);
     if (plan || arrivals != Arrivals::kLate) return false;
     leave(file.entry, plan.error().what);
     return true;

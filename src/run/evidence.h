@@ -2,11 +2,12 @@
 #pragma once
 
 #include "engine/predict.h"
+#include "model/survey.h"
 #include "storage/storage.h"
 
 namespace recolumn {
 
 /// Statistics and values. The file is opened only if the rules ask.
-Evidence EvidenceFrom(Storage& storage, const FileEntry& file);
+Evidence EvidenceFrom(Storage& storage, const DataFile& file);
 
 }  // namespace recolumn

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/clock.h"
+#include "base/text.h"
 #include "run/catch_up.h"
 #include "run/swap.h"
 #include "run/tasks.h"
@@ -30,12 +31,15 @@ class Execution {
     RC_TRY(workspace_.Announce(run_));
     RC_ASSIGN(change_, CatalogChange::Of(storage_, run_));
     Publisher publisher(workspace_, run_, change_, Direction::kForward, options_.publishing);
+    if (journal_.state != RunState::kStaging) RC_TRY(publisher.Hold(context_));
     if (options_.plans == nullptr) RC_TRY(publisher.Recover(unstoppable_));
     Stager stager(run_, journal_.recipe.quarantines);
     RC_TRY(Stage(stager));
-    if (run_.IsRemote() && !options_.stage_only && !IsRefused(stager)) {
-      // Copying may take long enough for more files to arrive.
+    if ((run_.IsRemote() || journal_.recipe.transactional) && !options_.stage_only &&
+        !IsRefused(stager)) {
+      // Copying, or waiting for the lock, may take long enough for more files to arrive.
       RC_TRY(publisher.Prepare(context_));
+      RC_TRY(publisher.Hold(context_));
       RC_TRY(CatchUp(context_, run_, change_, planner_, stager, arrivals_));
     }
     if (!options_.rejects.empty())
@@ -51,6 +55,8 @@ class Execution {
       report.catalog = change_.edit.address;
       report.definition = change_.catalog->Describe(change_.edit).value_or("");
     }
+    if (stager.blank_lines() > 0)
+      report.notes.push_back(Counted(stager.blank_lines(), "empty line") + " gave no row");
     std::ranges::move(stager.notes(), std::back_inserter(report.notes));
     return report;
   }

@@ -205,7 +205,8 @@ Status ObjectPublisher::Commit(const Context& context) {
           PhaseOf(ReplacementOf(run_, entries[i], direction_)) != phase) {
         return Status();
       }
-      return CommitOne(context.storage, entries[i]);
+      return context.progress.CheckCancelled().and_then(
+          [&] { return CommitOne(context.storage, entries[i]); });
     };
     RC_TRY(context.pool.ForEach(entries.size(), commit));
   }

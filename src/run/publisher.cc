@@ -7,6 +7,7 @@
 
 #include "base/path.h"
 #include "run/swap.h"
+#include "table/listing.h"
 
 namespace recolumn {
 namespace {
@@ -25,6 +26,24 @@ Publisher::Publisher(Workspace& workspace, RunFolder& run, CatalogChange change,
       change_(direction == Direction::kForward ? std::move(change) : change.Reversed()),
       direction_(direction),
       options_(std::move(options)) {}
+
+Status Publisher::Hold(const Context& context) {
+  if (!run_.journal.recipe.transactional || transactions_) return {};
+  if (!change_.catalog) return NoMetastoreToAsk();
+  RC_ASSIGN(transactions_, change_.catalog->OpenTransactions());
+  RC_TRY(transactions_->Lock(options_.lock_wait, context.progress));
+  return RequireQuiet(context);
+}
+
+Status Publisher::RequireQuiet(const Context& context) const {
+  if (!transactions_) return {};
+  const SurveyFilter only_folders{.reads = [](const FileEntry&) { return false; },
+                                  .other_locations = run_.journal.other_locations,
+                                  .may_be_missing = true};
+  RC_ASSIGN(const Listing listing, ListTable(context.storage, context.pool, context.progress,
+                                             run_.Target(), only_folders));
+  return transactions_->RequireQuiet(listing.survey.folders);
+}
 
 Status Publisher::Recover(const Context& context) {
   if (run_.IsRemote()) {
@@ -58,7 +77,7 @@ Status Publisher::Check(const Context& context) {
   const bool renames = std::ranges::any_of(journal.files, IsRenamed);
   const bool in_place = journal.source.empty();
   const bool is_exposed =
-      in_place ? renames || journal.needs_swap ||
+      in_place ? renames || journal.recipe.transactional || journal.needs_swap ||
                      (change_.Changes() && MisleadsHalfway(journal.recipe, !journal.files.empty()))
                : journal.switches && !journal.recipe.partition_keys.empty();
   fences_ = journal.fenced && IsUnfinished(journal.state);
@@ -75,6 +94,8 @@ Status Publisher::Check(const Context& context) {
 
 Status Publisher::Open(const Context& context) {
   Journal& journal = run_.journal;
+  const RunState earlier = journal.state;
+  const bool was_fenced = journal.fenced && IsUnfinished(earlier);
   journal.state =
       direction_ == Direction::kForward ? RunState::kPublishing : RunState::kRollingBack;
   journal.fenced = fences_;
@@ -85,10 +106,33 @@ Status Publisher::Open(const Context& context) {
       fmt::format("recolumn run {} is changing this table. If it has stopped, run: {}", journal.id,
                   options_.resume_command)));
   if (!journal.files.empty()) std::this_thread::sleep_for(options_.fence_wait);
-  return {};
+  // The compactor does not ask for the lock, and only the fence has held it off.
+  Status quiet = RequireQuiet(context);
+  if (quiet || was_fenced) return quiet;
+  RC_TRY(change_.catalog->LiftFence(change_.edit));
+  journal.state = earlier;
+  journal.fenced = false;
+  RC_TRY(run_.Save(context.storage));
+  return quiet;
 }
 
 Status Publisher::ReplaceFiles(const Context& context, bool may_mix) {
+  RC_TRY(ConfirmHold());
+  Status replaced =
+      ReplaceUnderHold({context.storage, context.pool,
+                        transactions_ ? transactions_->watch() : context.progress, context.memory},
+                       may_mix);
+  // A lost lock is the better explanation of a failure.
+  RC_TRY(ConfirmHold());
+  return replaced;
+}
+
+Status Publisher::ApplyCatalog() const {
+  RC_TRY(ConfirmHold());
+  return change_.Apply();
+}
+
+Status Publisher::ReplaceUnderHold(const Context& context, bool may_mix) {
   if (objects_) {
     const Status committed = objects_->Commit(context);
     // With the new versions written down, nothing has to be recognised by its bytes.

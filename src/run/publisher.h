@@ -15,6 +15,8 @@ struct PublishOptions {
   /// For queries that read the definition just before the fence went up to list their files.
   std::chrono::milliseconds fence_wait = std::chrono::seconds(2);
   std::string resume_command;  // For the fence to show.
+  std::chrono::milliseconds lock_wait =
+      std::chrono::minutes(1);  // For queries on a transactional table to end.
 };
 
 /// Every step is safe to repeat, also by another process.
@@ -23,6 +25,9 @@ class Publisher {
   Publisher(Workspace& workspace, RunFolder& run, CatalogChange change, Direction direction,
             PublishOptions options);
 
+  /// Takes the metastore's lock on a transactional table, until the publisher is destroyed. Once
+  /// that is lost, no step goes on.
+  Status Hold(const Context& context);
   /// Ends what an earlier process left halfway, short of publishing more.
   Status Recover(const Context& context);
 
@@ -37,11 +42,17 @@ class Publisher {
   Status Open(const Context& context);
   /// In one step where that is possible, and otherwise one file after another.
   Status ReplaceFiles(const Context& context, bool may_mix = false);
-  Status ApplyCatalog() const { return change_.Apply(); }
+  Status ApplyCatalog() const;
   Status LiftFence() const;
 
  private:
   bool MayMix() const;
+
+  Status RequireQuiet(const Context& context) const;
+  [[nodiscard]] Status ConfirmHold() const {
+    return transactions_ ? transactions_->Confirm() : Status();
+  }
+  Status ReplaceUnderHold(const Context& context, bool may_mix);
 
   Workspace& workspace_;
   RunFolder& run_;
@@ -49,6 +60,7 @@ class Publisher {
   Direction direction_;
   PublishOptions options_;
   std::unique_ptr<ObjectPublisher> objects_;
+  std::unique_ptr<Transactions> transactions_;
   bool fences_ = false;
 };
 

@@ -153,7 +153,8 @@ Status ReplaceAll(const Context& context, const std::string& base,
   for (int phase = 0; phase < kReplacementPhases; ++phase) {
     const auto replace = [&](size_t i) {
       if (PhaseOf(replacements[i]) != phase) return Status();
-      return Replace(context.storage, base, replacements[i]);
+      return context.progress.CheckCancelled().and_then(
+          [&] { return Replace(context.storage, base, replacements[i]); });
     };
     RC_TRY(context.pool.ForEach(replacements.size(), replace));
   }

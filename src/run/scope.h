@@ -9,7 +9,7 @@
 namespace recolumn {
 
 /// `repair` leaves out what its options do not select, folders that are not registered, and
-/// partitions of another format.
+/// partitions in a format that recolumn does not read.
 Result<SurveyFilter> ScopeOf(const Recipe& recipe, const std::string& location,
                              const TableDefinition& table);
 

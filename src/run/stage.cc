@@ -35,6 +35,10 @@ Stager::Stager(RunFolder& run, bool quarantines)
   for (const JournalEntry& entry : run.journal.files) {
     next_number_ = std::max(next_number_, entry.number + 1);
     MarkHandled(SourceOf(entry));
+    if (entry.role == Role::kData) {
+      const std::string source = SourceOf(entry).path;
+      taken_[JoinPath(ParentOf(source), NameOf(entry.after.path))] = source;
+    }
     MarkHandled({run.InTable(entry.after.path), entry.after.version});
     // A file that is cut off between its new content and its new name.
     MarkHandled({run.InTable(entry.before.path), entry.after.version});
@@ -52,8 +56,39 @@ FileEntry Stager::SourceOf(const JournalEntry& entry) const {
   return entry.owner;
 }
 
+Status Stager::NameConverted(const FilePlans& plans) {
+  const auto format = FormatAfter(run_.journal.recipe.edits);
+  if (!format) return {};
+  for (const FilePlan& file : plans.files) {
+    if (taken_.try_emplace(file.source.path, file.source.path).first->second == file.source.path)
+      continue;
+    return FailAt(ErrorKind::kRefused, file.source.path,
+                  "a file has arrived under the name that a converted one is to get",
+                  "pause the table's writers, and try again");
+  }
+  const Journal& journal = run_.journal;
+  for (const FilePlan& file : plans.files) {
+    const std::string& old_path = file.source.path;
+    // A table that is one file is found by that name.
+    const bool is_pinned =
+        Copies() ? old_path == journal.source : journal.catalog && old_path == run_.Target();
+    if (file.shape == nullptr || !file.shape->changes || is_pinned) continue;
+    std::string path = JoinPath(ParentOf(old_path), ConvertedFileName(NameOf(old_path), *format));
+    for (int copy = 1; taken_.try_emplace(path, old_path).first->second != old_path; ++copy) {
+      const std::string name = ConvertedFileName(NameOf(old_path), *format);
+      path = JoinPath(
+          ParentOf(old_path),
+          fmt::format("{}_copy_{}.{}", name.substr(0, name.rfind('.')), copy, FormatName(*format)));
+    }
+    converted_[old_path] = std::move(path);
+  }
+  return {};
+}
+
 JournalEntry Stager::EntryFor(const FilePlan& file, int64_t number,
                               const TaskResult& result) const {
+  const auto converted = converted_.find(file.source.path);
+  const std::string& path = converted != converted_.end() ? converted->second : file.source.path;
   const Journal& journal = run_.journal;
   JournalEntry entry{.number = number,
                      .after = {.version = result.output},
@@ -62,12 +97,13 @@ JournalEntry Stager::EntryFor(const FilePlan& file, int64_t number,
   if (!result.output.tag.empty()) entry.staged = result.output;
   if (Copies()) {
     entry.owner = file.source;
-    entry.after.path = run_.InJournal(
-        Relocated(file.source.path, journal.source, journal.other_locations, run_.Target()));
+    entry.after.path =
+        run_.InJournal(Relocated(path, journal.source, journal.other_locations, run_.Target()));
     return entry;
   }
   entry.before = {run_.InJournal(file.source.path), file.source.version};
-  entry.after.path = entry.before.path;
+  entry.after.path = run_.InJournal(path);
+  if (converted != converted_.end()) return entry;
   // A session that knows the old length skips the row groups past it.
   if (file.shape->misleads_sessions || result.data_end > file.source.version.size) {
     entry.after.path =
@@ -129,12 +165,14 @@ Status Stager::Finish(Storage& storage, const FilePlan& file, int64_t number, co
     if (result->output.tag.empty()) handled_.erase(KeyOf(file.source));
     return {};
   }
+  blank_lines_ += result->blank_lines;
   run_.journal.needs_swap |= file.shape->needs_swap && !Copies();
   lock.unlock();
   return Keep(storage, EntryFor(file, number, *result));
 }
 
 Status Stager::Stage(const Context& context, const FilePlans& plans, bool leaves_refused) {
+  RC_TRY(NameConverted(plans));
   SchemaRecord& schemas = run_.journal.schemas;
   std::vector<FileTask> tasks;
   std::vector<std::pair<const FilePlan*, int64_t>> staged;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <map>
 #include <mutex>
 #include <string>
 #include <unordered_set>
@@ -38,6 +39,7 @@ class Stager {
   const Rejections& refusals() const { return refusals_; }
   /// The tasks that refused or nulled a value.
   const std::vector<FileTask>& rejecting() const { return rejecting_; }
+  [[nodiscard]] int64_t blank_lines() const { return blank_lines_; }
   std::vector<std::string>& notes() { return notes_; }
 
  private:
@@ -45,7 +47,9 @@ class Stager {
 
   bool Copies() const { return !run_.journal.source.empty(); }
   FileEntry SourceOf(const JournalEntry& entry) const;
-  JournalEntry EntryFor(const FilePlan& file, int64_t number, const TaskResult& result) const;
+  Status NameConverted(const FilePlans& plans);
+  [[nodiscard]] JournalEntry EntryFor(const FilePlan& file, int64_t number,
+                                      const TaskResult& result) const;
   Status Finish(Storage& storage, const FilePlan& file, int64_t number, const FileTask& task,
                 const Result<TaskResult>& result, bool leaves_refused);
   Status Quarantine(Storage& storage, const FilePlan& file, int64_t number, std::string reason);
@@ -59,6 +63,9 @@ class Stager {
   std::chrono::steady_clock::time_point saved_ = std::chrono::steady_clock::now();
   std::unordered_set<std::string> handled_;
   std::vector<FileEntry> hidden_;
+  std::map<std::string, std::string> converted_;  // New paths, by the old.
+  std::map<std::string, std::string> taken_;      // Who has a path, or is to get it.
+  int64_t blank_lines_ = 0;
   Rejections refusals_;
   std::vector<FileTask> rejecting_;
   std::vector<std::string> notes_;

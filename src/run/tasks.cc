@@ -17,32 +17,36 @@ namespace {
 // What one task needs for its pages, its footers and the parts of an upload.
 constexpr int64_t kMemoryPerTask = int64_t{32} << 20;
 
+// A conversion holds a row group or a stripe as well.
+constexpr int64_t kMemoryPerConversion = int64_t{128} << 20;
+
 // The rest is for the threads' pages and footers, and for the listing.
 MemoryBudget ChunkMemory(const Context& context) { return MemoryBudget(context.memory / 4); }
 
 // Tasks that shared the cores would all end together, and then leave the cores idle while they all
 // waited for the disk. With a core each, one waits while the next works.
-class CoreTurn {
+bool KeepsCoreBusy(const FileTask& task) {
+  // Small and remote files wait more than they work.
+  constexpr int64_t kLargeFile = int64_t{8} << 20;
+  return task.source.version.size >= kLargeFile && SchemeOf(task.source.path).empty() &&
+         SchemeOf(task.output).empty();
+}
+
+class Turn {
  public:
-  CoreTurn(std::counting_semaphore<>& cores, const FileTask& task) {
-    // Small and remote files wait more than they work.
-    constexpr int64_t kLargeFile = int64_t{8} << 20;
-    if (task.source.version.size < kLargeFile || !SchemeOf(task.source.path).empty() ||
-        !SchemeOf(task.output).empty())
-      return;
-    cores.acquire();
-    held_ = &cores;
+  Turn(std::counting_semaphore<>& turns, bool is_needed) : held_(is_needed ? &turns : nullptr) {
+    if (is_needed) turns.acquire();
   }
-  CoreTurn(const CoreTurn&) = delete;
-  CoreTurn& operator=(const CoreTurn&) = delete;
-  ~CoreTurn() { End(); }
+  Turn(const Turn&) = delete;
+  Turn& operator=(const Turn&) = delete;
+  ~Turn() { End(); }
 
   void End() {
     if (held_ != nullptr) std::exchange(held_, nullptr)->release();
   }
 
  private:
-  std::counting_semaphore<>* held_ = nullptr;
+  std::counting_semaphore<>* held_;
 };
 
 std::string CsvField(std::string_view text) {
@@ -70,13 +74,17 @@ Status RunFileTasks(const Context& context, const char* phase, std::span<const F
   WorkerPool& pool = context.pool.threads() > most ? narrow.emplace(most) : context.pool;
   MemoryBudget memory = ChunkMemory(context);
   std::counting_semaphore<> cores(platform::UsableCores());
+  std::counting_semaphore<> conversions(
+      std::max<int64_t>(1, context.memory * 3 / 4 / kMemoryPerConversion));
   context.progress.Begin(phase, Progress::Unit::kBytes, bytes);
   const Status ran = pool.ForEach(tasks.size(), [&](size_t turn) -> Status {
     RC_TRY(context.progress.CheckCancelled());
     FileTask task = tasks[order[turn]];
     if (!observer.writes()) task.output.clear();
     const int left = std::min<size_t>(tasks.size() - turn, pool.threads());
-    CoreTurn core(cores, task);
+    const bool converts = task.rewrite->from != task.rewrite->to;
+    const Turn conversion(conversions, converts);
+    Turn core(cores, !converts && KeepsCoreBusy(task));
     const TaskResources resources{.storage = context.storage,
                                   .pool = pool,
                                   .progress = context.progress,

@@ -15,7 +15,7 @@ Result<Work> EstimateWork(const Context& context, const FilePlans& plans, bool c
     RC_TRY(context.progress.CheckCancelled());
     const FilePlan& file = plans.files[i];
     if (file.shape == nullptr || !(file.shape->changes || copies_all)) return {};
-    Result<Work> work = Work{*file.rows, file.source.version.size};
+    Result<Work> work = Work{file.rows.value_or(0), file.source.version.size};
     if (file.shape->changes) {
       auto exact = EstimateFileTask({file.source, file.shape->rewrite}, context.storage);
       // What is wrong with a file is for its task to report, or to quarantine.
@@ -36,7 +36,7 @@ Result<RunReport> TryRun(const Context& context, const Recipe& recipe, const Fil
   const auto count_copy = [&](const FilePlan& file) {
     if (!copies_all) return;
     ++report.files_changed;
-    report.work += {*file.rows, file.source.version.size};
+    report.work += {file.rows.value_or(0), file.source.version.size};
   };
   std::vector<FileTask> tasks;
   std::vector<const FilePlan*> tried;

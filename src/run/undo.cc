@@ -40,6 +40,9 @@ Result<RunReport> Restore(const Context& context, Workspace& workspace, RunFolde
   Journal& journal = run.journal;
   RC_ASSIGN(const CatalogChange change, CatalogChange::Of(storage, run));
   Publisher publisher(workspace, run, change, Direction::kBackward, options);
+  RC_TRY(publisher.Hold(context));
+  // Writers may have come before the lock did.
+  if (journal.recipe.transactional) RC_TRY(CheckUndo(context, run, change.edit.address));
   RC_TRY(publisher.Recover(context));
   RC_TRY(publisher.Check(context));
   RC_TRY(workspace.Announce(run));

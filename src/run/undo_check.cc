@@ -7,10 +7,12 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "plan/misreading.h"
+#include "plan/positions.h"
 #include "plan/replay.h"
 #include "run/evidence.h"
 #include "run/swap.h"
 #include "run/undo.h"
+#include "schema/merge.h"
 #include "storage/folders.h"
 #include "table/listing.h"
 
@@ -36,6 +38,10 @@ std::unexpected<Error> Refuse(const RunFolder& run, std::vector<std::string> fil
   if (!words.empty() && (run.journal.source.empty() || run.journal.switches)) {
     next = fmt::format("change the table back instead: recolumn alter {} {}", ShellWord(table),
                        Join(words, " "));
+  }
+  if (recipe.kind == Recipe::Kind::kConvert && recipe.serdes.usual.format != FileFormat::kText) {
+    next = fmt::format("convert the table back instead: recolumn convert {} --to {}",
+                       ShellWord(table), FormatName(recipe.serdes.usual.format));
   }
   return FailAt(ErrorKind::kRefused, Join(files, ", "),
                 fmt::format("cannot roll back run {}: {} {}", run.journal.id, count, problem),
@@ -105,6 +111,16 @@ bool HoldsNewField(const Type& stored, const Type& before, const FieldMapping& m
   });
 }
 
+// Whether a file that holds no schema, and was written for the new columns, needs them.
+bool DependsOnRun(const Recipe& recipe, const FileShape& file) {
+  const bool goes_by_name = file.text && file.text->dialect.IsJson();
+  if (!goes_by_name && ShiftsColumns(recipe)) return true;
+  return std::ranges::any_of(recipe.edits, [&](const Edit& edit) {
+    return edit.kind == Edit::Kind::kRetype || edit.kind == Edit::Kind::kAdd ||
+           (edit.kind == Edit::Kind::kRename && goes_by_name);
+  });
+}
+
 // Partitions may have been added since the run.
 Result<std::vector<std::string>> OtherLocations(Storage& storage, const RunFolder& run) {
   RC_ASSIGN(const CatalogChange change, CatalogChange::Of(storage, run));
@@ -126,7 +142,9 @@ Status CheckLaterFiles(const Context& context, const RunFolder& run, const std::
   const SurveyFilter others{
       .reads = [&](const FileEntry& file) { return !own.contains(file.path); },
       .other_locations = other_locations,
-      .may_be_missing = true};
+      .may_be_missing = true,
+      .serdes = recipe.serdes,
+      .columns = recipe.columns_after};
   RC_ASSIGN(const Survey survey,
             SurveyTable(context.storage, context.pool, context.progress, run.Target(), others));
 
@@ -138,15 +156,29 @@ Status CheckLaterFiles(const Context& context, const RunFolder& run, const std::
   });
   std::vector<std::string> misread;
   for (const DataFile& file : survey.files) {
+    const bool is_later = file.entry.version.modified_ns >= journal.published_ns;
+    if (recipe.kind == Recipe::Kind::kConvert) {
+      const bool was_there =
+          !is_later && journal.schemas.left.contains(SchemaDigest(file.shape->schema));
+      if (!was_there && file.shape->format != recipe.serdes.Of(file.entry.path).format)
+        misread.push_back(file.entry.path);
+      continue;
+    }
+    // Such a file does not show which columns it was written for.
+    if (file.shape->text || HasPlaceholderNames(file.shape->schema)) {
+      if (is_later && DependsOnRun(recipe, *file.shape)) misread.push_back(file.entry.path);
+      continue;
+    }
     const std::string schema = SchemaDigest(file.shape->schema);
     const bool is_new_schema = journal.schemas.made.contains(schema);
     if ((journal.schemas.replaced.contains(schema) && !is_new_schema) ||
-        (journal.schemas.left.contains(schema) &&
-         file.entry.version.modified_ns < journal.published_ns)) {
+        (journal.schemas.left.contains(schema) && !is_later)) {
       continue;
     }
-    RC_ASSIGN(const Misreading misreading, MisreadingOf(recipe.engines, retyped, *file.shape,
-                                                        EvidenceFrom(context.storage, file.entry)));
+    RC_ASSIGN(const Misreading misreading,
+              MisreadingOf(recipe.engines,
+                           file.shape->format == FileFormat::kOrc ? recipe.columns_before : retyped,
+                           *file.shape, EvidenceFrom(context.storage, file)));
     if (misreading != Misreading::kNone ||
         HoldsNewField(file.shape->schema, recipe.columns_before, mapping)) {
       misread.push_back(file.entry.path);

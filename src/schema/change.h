@@ -6,17 +6,19 @@
 #include <vector>
 
 #include "base/result.h"
+#include "schema/serde.h"
 #include "schema/type.h"
 
 namespace recolumn {
 
-/// One step. Its path is spelled as the table spells it after the steps before.
+/// One step. Its path is spelled as the table spells it after the steps before. A change
+/// of the whole table's format has none.
 struct Edit {
-  enum class Kind { kRename, kRetype, kAdd, kDrop, kMove, kComment };
+  enum class Kind { kRename, kRetype, kAdd, kDrop, kMove, kComment, kFormat };
 
   Kind kind = Kind::kRename;
   FieldPath path;
-  std::string text;  // kRename: the new name. kAdd and kComment: the comment.
+  std::string text;  // kRename: the new name. kAdd and kComment: the comment. kFormat: its name.
   Type type;         // kAdd, and kRetype, whose path is always a leaf's.
   /// kAdd and kMove: the table's siblings that come before the field, nearest first. A file puts
   /// the field after the first of them that it holds, or else first.
@@ -60,5 +62,8 @@ std::string ChangeText(const Edit& edit);
 /// The changes that undo `edits`, as far as names, order and types can. `schema` is the table's
 /// before the edits.
 std::vector<std::string> ReverseChanges(const Type& schema, std::span<const Edit> edits);
+
+/// The format that the edits give the table, if they give it one.
+std::optional<FileFormat> FormatAfter(std::span<const Edit> edits);
 
 }  // namespace recolumn

@@ -62,8 +62,15 @@ std::string ChangeText(const Edit& edit) {
       return fmt::format("ALTER COLUMN {} {}", path, PlaceText(edit));
     case Edit::Kind::kComment:
       return fmt::format("ALTER COLUMN {} COMMENT {}", path, SqlLiteral(edit.text));
+    case Edit::Kind::kFormat:
+      return "SET FILEFORMAT " + edit.text;
   }
   return {};
+}
+
+std::optional<FileFormat> FormatAfter(std::span<const Edit> edits) {
+  const auto found = std::ranges::find(edits, Edit::Kind::kFormat, &Edit::kind);
+  return found == edits.end() ? std::nullopt : std::optional(FormatNamed(found->text));
 }
 
 std::vector<std::string> ReverseChanges(const Type& schema, std::span<const Edit> edits) {

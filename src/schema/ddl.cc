@@ -34,6 +34,13 @@ std::string QualifiedName(const TableDefinition& table) {
   return (table.database.empty() ? "" : Backticked(table.database) + ".") + Backticked(table.name);
 }
 
+std::string PropertiesDdl(const Parameters& parameters) {
+  std::vector<std::string> pairs;
+  for (const auto& [key, value] : parameters)
+    pairs.push_back(SqlLiteral(key) + '=' + SqlLiteral(value));
+  return fmt::format("({})", Join(pairs, ", "));
+}
+
 std::string ColumnListDdl(std::span<const Field> columns) {
   std::vector<std::string> lines;
   for (const Field& column : columns) lines.push_back(ColumnDdl(column));
@@ -83,15 +90,29 @@ std::string AddPartitionsDdl(const TableDefinition& table, std::span<const Parti
   return text + ';';
 }
 
+std::string StorageDdl(const Serde& serde) {
+  if (serde.format != FileFormat::kText)
+    return serde.format == FileFormat::kOrc ? "STORED AS ORC" : "STORED AS PARQUET";
+  const SerdeEntry entry = EntryOf(serde);
+  const std::string properties =
+      entry.serde_parameters.empty()
+          ? ""
+          : "\nWITH SERDEPROPERTIES " + PropertiesDdl(entry.serde_parameters);
+  return fmt::format("ROW FORMAT SERDE {}{}\nSTORED AS TEXTFILE", SqlLiteral(entry.serde),
+                     properties);
+}
+
 std::string TableDdl(const TableDefinition& table) {
   std::string text = fmt::format("CREATE EXTERNAL TABLE {} {}\n", QualifiedName(table),
                                  ColumnListDdl(table.columns.children));
   if (!table.partition_keys.empty()) {
     text += fmt::format("PARTITIONED BY {}\n", ColumnListDdl(table.partition_keys));
   }
-  text +=
-      fmt::format("STORED AS {}\nLOCATION {};\n",
-                  table.format == FileFormat::kOrc ? "ORC" : "PARQUET", SqlLiteral(table.location));
+  text += fmt::format("{}\nLOCATION {}", StorageDdl({table.format, table.dialect}),
+                      SqlLiteral(table.location));
+  Parameters skips = EntryOf({table.format, table.dialect}).table_parameters;
+  skips.erase("classification");
+  text += skips.empty() ? ";\n" : "\nTBLPROPERTIES " + PropertiesDdl(skips) + ";\n";
   if (!table.partitions.empty()) text += AddPartitionsDdl(table, table.partitions) + '\n';
   return text;
 }

@@ -18,7 +18,7 @@ Result<TableDefinition> ParseTableDdl(std::string_view text);
 /// DDL, or Glue's Table or TableInput as JSON, whichever `text` is.
 Result<TableDefinition> ParseProposedDefinition(std::string_view text);
 
-/// An external Parquet or ORC table that Hive, Spark and Athena all accept: its name, columns,
+/// An external table that Hive, Spark and Athena all accept: its name, columns,
 /// partition keys and location, and then any partitions that they would not find by themselves.
 std::string TableDdl(const TableDefinition& table);
 
@@ -33,5 +33,8 @@ std::string TypeDdl(const Type& type);
 
 /// A name in backticks only if some engine needs them.
 std::string NameDdl(const std::string& name);
+
+/// STORED AS, and for text the SerDe before it.
+std::string StorageDdl(const Serde& serde);
 
 }  // namespace recolumn

@@ -159,6 +159,12 @@ Splice RewriteProperties(const DdlSyntax& syntax, const Parameters& parameters) 
   return {clause.span, fmt::format("{}TBLPROPERTIES ({})", LineEndOf(syntax.source), list.text)};
 }
 
+std::vector<Splice> RewriteStorage(const DdlSyntax& syntax, std::string clauses) {
+  std::vector<Splice> splices;
+  for (const TextSpan& span : syntax.storage) splices.push_back({span, std::exchange(clauses, {})});
+  return splices;
+}
+
 Result<std::string> EditDdl(std::string_view source, std::span<const Edit> edits) {
   RC_ASSIGN(const DdlSyntax syntax, ParseDdlSyntax(source));
   RC_ASSIGN(const TableEdit edit, TableEdit::Plan(syntax.table, edits));
@@ -173,6 +179,13 @@ Result<std::string> EditDdl(std::string_view source, std::span<const Edit> edits
   SpliceNames(syntax, syntax.sorting, edit.StillSorted(NamesIn(syntax.sorting)).size(), edit,
               splices);
   RC_TRY(SpliceSkew(syntax, edit, splices));
+  if (const auto format = FormatAfter(edits); format && format != syntax.table.format) {
+    const bool is_source = !syntax.table.provider.empty() &&
+                           !syntax.table.parameters.contains("spark.sql.sources.provider");
+    const std::string clause =
+        is_source ? fmt::format("USING {}", FormatName(*format)) : StorageDdl({*format});
+    splices.append_range(RewriteStorage(syntax, std::string(LineEndOf(source)) + clause));
+  }
 
   std::string edited = Spliced(source, {0, source.size()}, std::move(splices));
   if (const auto parsed = ParseDdlSyntax(edited); !parsed) {

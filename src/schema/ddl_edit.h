@@ -25,4 +25,7 @@ Splice RewriteFields(std::string_view source, const FieldSyntax& parent,
 /// Brings TBLPROPERTIES to `parameters`, adding or removing the clause as needed.
 Splice RewriteProperties(const DdlSyntax& syntax, const Parameters& parameters);
 
+/// Puts `clauses`, which start with white space, in the place of those that say the format.
+std::vector<Splice> RewriteStorage(const DdlSyntax& syntax, std::string clauses);
+
 }  // namespace recolumn

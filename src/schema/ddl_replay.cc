@@ -166,6 +166,20 @@ Result<Splice> ReplayClause(const Versions& texts, NameClause DdlSyntax::* claus
   return Splice{(texts.current.*clause).span, std::string(text_in(texts.after))};
 }
 
+Result<std::vector<Splice>> ReplayStorage(const Versions& texts) {
+  const auto serde_in = [](const DdlSyntax& syntax) {
+    return Serde{syntax.table.format, syntax.table.dialect};
+  };
+  const auto is_in = [&](const DdlSyntax& syntax) {
+    return serde_in(texts.current) == serde_in(syntax);
+  };
+  if (serde_in(texts.before) == serde_in(texts.after) || is_in(texts.after)) return {};
+  if (!is_in(texts.before)) return ChangedMeanwhile("the format");
+  std::string clauses;
+  for (const TextSpan& span : texts.after.storage) clauses += span.In(texts.after.source);
+  return RewriteStorage(texts.current, std::move(clauses));
+}
+
 Result<Splice> ReplayProperties(const Versions& texts) {
   const auto value_in = [](const DdlSyntax& syntax, const std::string& key) {
     const Parameters& parameters = syntax.table.parameters;
@@ -198,7 +212,7 @@ Result<std::string> ReplayDdlEdit(std::string_view before, std::string_view afte
   RC_ASSIGN(texts.after, ParseDdlSyntax(after));
   RC_ASSIGN(texts.current, ParseDdlSyntax(current));
 
-  std::vector<Splice> splices;
+  RC_ASSIGN(std::vector<Splice> splices, ReplayStorage(texts));
   RC_ASSIGN(splices.emplace_back(), ReplayColumns(texts));
   RC_ASSIGN(splices.emplace_back(), ReplayClause(texts, &DdlSyntax::buckets, "CLUSTERED BY"));
   RC_ASSIGN(splices.emplace_back(), ReplayClause(texts, &DdlSyntax::skew, "SKEWED BY"));

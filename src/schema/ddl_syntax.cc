@@ -75,7 +75,9 @@ class DdlParser {
     while (!cursor_.Sees(";") && !SeesEndOfOutput()) RC_TRY(ParseClause());
     if (syntax_.properties.span.empty()) syntax_.properties.span = {LastEnd(), LastEnd()};
 
+    if (syntax_.storage.empty()) syntax_.storage = {{syntax_.skew.span.end, syntax_.skew.span.end}};
     syntax_.has_stand_in_columns = AreStandInColumns(table_);
+    AdoptDialect(table_, serde_class_);
     return AdoptSparkParameters(table_);
   }
 
@@ -157,8 +159,12 @@ class DdlParser {
     if (cursor_.Accept("USING")) {
       RC_ASSIGN(const auto provider, cursor_.DottedName("a data source"));
       table_.provider = Join(provider, ".");
-    } else if (cursor_.Accept("OPTIONS") || cursor_.AcceptAll({"WITH", "SERDEPROPERTIES"})) {
+      syntax_.storage.push_back(cursor_.Since(begin));
+    } else if (cursor_.Accept("OPTIONS")) {
       RC_TRY(ParseProperties(table_.serde_parameters));
+    } else if (cursor_.AcceptAll({"WITH", "SERDEPROPERTIES"})) {
+      RC_TRY(ParseProperties(table_.serde_parameters));
+      syntax_.storage.push_back(cursor_.Since(begin));
     } else if (syntax_.properties.span.empty() && cursor_.Accept("TBLPROPERTIES")) {
       RC_ASSIGN(syntax_.properties, ParseProperties(table_.parameters));
       syntax_.properties.span = cursor_.Since(begin);
@@ -167,9 +173,11 @@ class DdlParser {
     } else if (cursor_.Accept("LOCATION")) {
       RC_ASSIGN(table_.location, cursor_.Quoted("a location"));
     } else if (cursor_.AcceptAll({"ROW", "FORMAT"})) {
-      return ParseRowFormat();
+      RC_TRY(ParseRowFormat());
+      syntax_.storage.push_back(cursor_.Since(begin));
     } else if (cursor_.Accept("STORED")) {
-      return ParseStored();
+      RC_TRY(ParseStored());
+      syntax_.storage.push_back(cursor_.Since(begin));
     } else if (cursor_.AcceptAll({"CLUSTER", "BY"})) {
       return SkipBrackets();
     } else if (cursor_.AcceptAll({"DEFAULT", "COLLATION"})) {
@@ -252,21 +260,26 @@ class DdlParser {
 
   Status ParseRowFormat() {
     if (cursor_.Accept("SERDE")) {
-      RC_ASSIGN(const std::string serde, cursor_.Quoted("a SerDe's class"));
-      table_.format = FormatNamed(serde);
+      RC_ASSIGN(serde_class_, cursor_.Quoted("a SerDe's class"));
+      table_.format = FormatNamed(serde_class_);
       return {};
     }
     RC_TRY(cursor_.Expect("DELIMITED"));
-    table_.format = FileFormat::kOther;
-    while (cursor_.AcceptAll({"FIELDS", "TERMINATED", "BY"}) ||
-           cursor_.AcceptAll({"ESCAPED", "BY"}) ||
-           cursor_.AcceptAll({"COLLECTION", "ITEMS", "TERMINATED", "BY"}) ||
-           cursor_.AcceptAll({"MAP", "KEYS", "TERMINATED", "BY"}) ||
-           cursor_.AcceptAll({"LINES", "TERMINATED", "BY"}) ||
-           cursor_.AcceptAll({"NULL", "DEFINED", "AS"})) {
-      RC_TRY(cursor_.Quoted("a delimiter"));
+    table_.format = FileFormat::kText;
+    while (const char* key = AcceptDelimiter()) {
+      RC_ASSIGN(table_.serde_parameters[key], cursor_.Quoted("a delimiter"));
     }
     return {};
+  }
+
+  // The SerDe's property that the words stand for. Null if they are none of those.
+  const char* AcceptDelimiter() {
+    if (cursor_.AcceptAll({"FIELDS", "TERMINATED", "BY"})) return "field.delim";
+    if (cursor_.AcceptAll({"ESCAPED", "BY"})) return "escape.delim";
+    if (cursor_.AcceptAll({"COLLECTION", "ITEMS", "TERMINATED", "BY"})) return "collection.delim";
+    if (cursor_.AcceptAll({"MAP", "KEYS", "TERMINATED", "BY"})) return "mapkey.delim";
+    if (cursor_.AcceptAll({"LINES", "TERMINATED", "BY"})) return "line.delim";
+    return cursor_.AcceptAll({"NULL", "DEFINED", "AS"}) ? "serialization.null.format" : nullptr;
   }
 
   Status ParseStored() {
@@ -280,6 +293,7 @@ class DdlParser {
       if (cursor_.Sees("LOCATION")) return cursor_.Expected("a file format");
       RC_ASSIGN(const std::string format, cursor_.Name("a file format"));
       table_.format = FormatNamed(format);
+      if (EqualsIgnoringCase(format, "JSONFILE")) serde_class_ = kNewerJsonClass;
       return {};
     }
     RC_ASSIGN(const std::string input, cursor_.Quoted("an input format's class"));
@@ -368,6 +382,7 @@ class DdlParser {
   SqlCursor& cursor_;
   DdlSyntax& syntax_;
   TableDefinition& table_;
+  std::string serde_class_;
   std::set<std::string> names_;  // Of columns and keys, in lower case.
 };
 

@@ -48,6 +48,9 @@ struct DdlSyntax {
   bool skew_has_folders = false;
   Constraints constraints;
   PropertyClause properties;
+  /// The clauses that say the format. If there are none, one is empty and lies where Hive would
+  /// want it.
+  std::vector<TextSpan> storage;
   size_t script_end = 0;  // After the last statement, and its semicolon if it has one.
 };
 

@@ -54,6 +54,7 @@ Result<TableDefinition> DefinitionOf(const Json& table) {
                                  ? Member<std::string>(serde, "SerializationLibrary")
                                  : definition.reader_class;
   if (!format.empty()) definition.format = FormatNamed(format);
+  AdoptDialect(definition, Member<std::string>(serde, "SerializationLibrary"));
   RC_TRY(AdoptSparkParameters(definition));
   return definition;
 }
@@ -83,25 +84,20 @@ Result<TableDefinition> ParseGlueTable(std::string_view json) {
 }
 
 std::string GlueTableInput(const TableDefinition& table) {
-  const bool orc = table.format == FileFormat::kOrc;
-  const auto hive_class = [&](const char* for_parquet, const char* for_orc) {
-    return fmt::format("org.apache.hadoop.hive.ql.io.{}.{}", FormatName(table.format),
-                       orc ? for_orc : for_parquet);
-  };
+  SerdeEntry entry = EntryOf({table.format, table.dialect});
+  entry.table_parameters["EXTERNAL"] = "TRUE";
   const Json storage = {
       {"Columns", ColumnsJson(table.columns.children)},
       {"Location", table.location},
-      {"InputFormat", hive_class("MapredParquetInputFormat", "OrcInputFormat")},
-      {"OutputFormat", hive_class("MapredParquetOutputFormat", "OrcOutputFormat")},
+      {"InputFormat", entry.input_format},
+      {"OutputFormat", entry.output_format},
       {"SerdeInfo",
-       {{"SerializationLibrary", hive_class("serde.ParquetHiveSerDe", "OrcSerde")},
-        {"Parameters", {{"serialization.format", "1"}}}}}};
-  const Json input = {
-      {"Name", table.name},
-      {"TableType", "EXTERNAL_TABLE"},
-      {"Parameters", {{"EXTERNAL", "TRUE"}, {"classification", FormatName(table.format)}}},
-      {"PartitionKeys", ColumnsJson(table.partition_keys)},
-      {"StorageDescriptor", storage}};
+       {{"SerializationLibrary", entry.serde}, {"Parameters", entry.serde_parameters}}}};
+  const Json input = {{"Name", table.name},
+                      {"TableType", "EXTERNAL_TABLE"},
+                      {"Parameters", entry.table_parameters},
+                      {"PartitionKeys", ColumnsJson(table.partition_keys)},
+                      {"StorageDescriptor", storage}};
   return input.dump(2, ' ', false, Json::error_handler_t::replace);
 }
 

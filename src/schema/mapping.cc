@@ -107,6 +107,7 @@ class EditApplier {
         return Rename(parent, field, edit);
       case Edit::Kind::kRetype:
         return Retype(field, edit);
+      case Edit::Kind::kFormat:
       case Edit::Kind::kAdd:  // A writer that knows the new schema has been here.
         break;
       case Edit::Kind::kDrop:

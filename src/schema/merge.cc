@@ -266,4 +266,11 @@ MergedSchema MergeSchemas(std::span<const MergeInput> inputs) {
   return Settler().Settle(root);
 }
 
+Type NamePlaceholders(Type schema, const Type& columns) {
+  if (!HasPlaceholderNames(schema)) return schema;
+  for (auto [stored, declared] : std::views::zip(schema.children, columns.children))
+    stored.name = declared.name;
+  return schema;
+}
+
 }  // namespace recolumn

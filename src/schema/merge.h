@@ -43,4 +43,7 @@ std::optional<Type> CommonLeafType(const Type& a, const Type& b);
 /// Whether this is an ORC schema whose columns are all named like "_col0", as old Hive wrote them.
 bool HasPlaceholderNames(const Type& schema);
 
+/// Such a schema with the names that `columns` has in the same places. Any other stays as it is.
+Type NamePlaceholders(Type schema, const Type& columns);
+
 }  // namespace recolumn

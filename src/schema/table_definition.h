@@ -7,17 +7,10 @@
 #include <string>
 #include <vector>
 
+#include "schema/serde.h"
 #include "schema/type.h"
 
 namespace recolumn {
-
-enum class FileFormat { kParquet, kOrc, kOther };
-
-/// "parquet", "orc" or "other".
-constexpr const char* FormatName(FileFormat format) {
-  if (format == FileFormat::kParquet) return "parquet";
-  return format == FileFormat::kOrc ? "orc" : "other";
-}
 
 struct SortColumn {
   std::string name;
@@ -31,7 +24,8 @@ struct Partition {
   std::string location;
   // A metastore keeps these for each partition. They are set where they differ from the table's.
   std::shared_ptr<const Type> columns;
-  std::optional<FileFormat> format;
+  std::optional<FileFormat> format;  // Also where only its dialect differs.
+  TextDialect dialect;
 
   bool operator==(const Partition&) const = default;
 };
@@ -41,6 +35,8 @@ struct TableDefinition {
   std::string name;
   std::string location;
   FileFormat format = FileFormat::kParquet;
+  TextDialect dialect;
+  std::string unsupported;          // Why the format of a text table is kOther.
   Type columns = Type::Struct({});  // Without the partition keys.
   std::vector<Field> partition_keys;
   /// Those that are registered with a location, as "2023/05/01" has to be. Folders named
@@ -56,8 +52,8 @@ struct TableDefinition {
   int bucket_count = 0;
   std::string provider;      // Of a Spark data source table, "USING parquet". Empty for Hive's.
   std::string reader_class;  // The input format or storage handler, if the definition names one.
-  std::map<std::string, std::string> parameters;
-  std::map<std::string, std::string> serde_parameters;
+  Parameters parameters;
+  Parameters serde_parameters;
 
   bool operator==(const TableDefinition&) const = default;
 };

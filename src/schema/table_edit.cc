@@ -45,6 +45,7 @@ Result<TableEdit> TableEdit::Plan(const TableDefinition& table, std::span<const 
                            /*any_names=*/!table.provider.empty()));
   }
   TableEdit planned(table, std::move(mapping));
+  planned.format_ = FormatAfter(edits);
   for (const Edit& edit : edits) {
     if (edit.joins && edit.path.size() == 1) planned.joined_.push_back(edit.text);
   }
@@ -105,7 +106,10 @@ void TableEdit::UpdateSparkSchema(Parameters& parameters) const {
 Parameters TableEdit::NewParameters() const {
   Parameters parameters = table_->parameters;
   UpdateSparkSchema(parameters);
-  if (TypeText(MappedType(mapping_)) == TypeText(table_->columns)) return parameters;
+  if (format_) ReformatParameters(parameters, *format_);
+  if (format_.value_or(table_->format) == table_->format &&
+      TypeText(MappedType(mapping_)) == TypeText(table_->columns))
+    return parameters;
 
   std::erase_if(parameters, [](const auto& entry) { return IsColumnStatistic(entry.first); });
   SetSparkColumnList(parameters, "Bucket", NewNamesOf(SparkColumnList(parameters, "Bucket")));

@@ -42,6 +42,7 @@ class TableEdit {
 
   const TableDefinition* table_;
   FieldMapping mapping_;
+  std::optional<FileFormat> format_;
   std::vector<std::string> joined_;  // Columns that took in another's values.
 };
 

@@ -75,16 +75,30 @@ std::string ManagedBy(const TableDefinition& table) {
   if (marks.contains("iceberg")) return "Iceberg";
   if (marks.contains("delta")) return "Delta Lake";
   if (marks.contains("hudi") || marks.contains("hoodie")) return "Hudi";
-  const bool transactional = EqualsIgnoringCase(ValueOf(table.parameters, "transactional"), "true");
-  return transactional ? "Hive's transactions" : "";
+  return "";
 }
 
-FileFormat FormatNamed(std::string_view name) {
-  const std::string lower = LowerCase(name);
-  if (lower.contains("parquet")) return FileFormat::kParquet;
-  const bool is_orc =
-      lower.substr(lower.rfind('.') + 1).starts_with("orc") || lower.contains(".orc.");
-  return is_orc ? FileFormat::kOrc : FileFormat::kOther;
+bool IsTransactional(const Parameters& parameters) {
+  return EqualsIgnoringCase(ValueOf(parameters, "transactional"), "true");
+}
+
+void AdoptDialect(TableDefinition& table, std::string_view serde_class) {
+  if (table.format != FileFormat::kText) return;
+  const Result<TextDialect> dialect =
+      ParseDialect(serde_class, table.serde_parameters, table.parameters);
+  table.dialect = dialect.value_or(TextDialect());
+  if (dialect) return;
+  table.format = FileFormat::kOther;
+  table.unsupported = dialect.error().what;
+}
+
+TableSerdes SerdesOf(const TableDefinition& table) {
+  TableSerdes serdes{{table.format, table.dialect}};
+  for (const Partition& partition : table.partitions) {
+    if (partition.format)
+      serdes.by_folder[partition.location] = {*partition.format, partition.dialect};
+  }
+  return serdes;
 }
 
 Result<std::string> SparkSchemaJson(const Parameters& parameters) {
@@ -159,6 +173,7 @@ Status AdoptSparkParameters(TableDefinition& table) {
   if (table.provider.empty()) return {};
 
   table.format = FormatNamed(table.provider);
+  table.dialect = {};
   const std::string path = ValueOf(table.serde_parameters, "path");
   if (!path.empty()) table.location = path;
   if (table.bucket_columns.empty()) {

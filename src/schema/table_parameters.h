@@ -12,14 +12,17 @@
 
 namespace recolumn {
 
-using Parameters = std::map<std::string, std::string>;
-
-/// "Iceberg", "Delta Lake", "Hudi" or "Hive's transactions" if the definition says that other
-/// metadata decides which files count. Otherwise empty.
+/// "Iceberg", "Delta Lake" or "Hudi" if the definition says that other metadata decides which files
+/// count. Otherwise empty.
 std::string ManagedBy(const TableDefinition& table);
 
-/// The format that a provider, a STORED AS word, or an input format's or SerDe's class stands for.
-FileFormat FormatNamed(std::string_view name);
+/// Whether Hive's transactions decide that, in a full or an insert-only table.
+bool IsTransactional(const Parameters& parameters);
+
+/// Gives a table of text the dialect of this SerDe class, or else the format kOther.
+void AdoptDialect(TableDefinition& table, std::string_view serde_class);
+
+TableSerdes SerdesOf(const TableDefinition& table);
 
 /// Spark's copy of the schema, partition keys last, whole or joined from its parts. Empty if there
 /// is none; kBadInput if a part is missing or it cannot be read.

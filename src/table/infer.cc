@@ -1,6 +1,7 @@
 #include "table/infer.h"
 
 #include <algorithm>
+#include <array>
 #include <set>
 #include <unordered_set>
 
@@ -13,9 +14,11 @@ namespace recolumn {
 namespace {
 
 FileFormat CommonestFormat(const Survey& survey) {
-  const auto orc_files = std::ranges::count_if(
-      survey.files, [](const DataFile& file) { return file.shape->format == FileFormat::kOrc; });
-  return 2 * orc_files > std::ssize(survey.files) ? FileFormat::kOrc : FileFormat::kParquet;
+  constexpr std::array kFormats = {FileFormat::kParquet, FileFormat::kOrc, FileFormat::kText};
+  return std::ranges::max(kFormats, {}, [&](FileFormat format) {
+    return std::ranges::count(survey.files, format,
+                              [](const DataFile& file) { return file.shape->format; });
+  });
 }
 
 // No engine takes a definition with two names that differ only in letter case.
@@ -51,10 +54,12 @@ InferredTable InferTable(const Survey& survey, const std::optional<PathTemplate>
   std::vector<MergeInput> inputs;
   for (const DataFile& file : survey.files) {
     if (file.shape->format != table.format || !seen.insert(file.shape.get()).second) continue;
+    if (file.shape->text && inferred.shapes.empty()) table.dialect = file.shape->text->dialect;
     inferred.shapes.push_back(file.shape.get());
     inputs.push_back({&file.shape->schema, file.shape->null_leaves});
   }
   inferred.merged = MergeSchemas(inputs);
+  if (survey.text_guess) inferred.merged.schema = survey.text_guess->columns;
 
   InferredPartitions found = InferPartitions(survey, layout);
   std::set<std::string> key_names;
@@ -97,7 +102,8 @@ InferredTable InferTableLike(const Survey& survey, const TableDefinition& declar
 
 std::string TableNameFor(std::string_view path) {
   std::string name = LowerCase(NameOf(path));
-  for (const std::string_view extension : {".sql", ".hql", ".ddl", ".parquet", ".orc"}) {
+  for (const std::string_view extension : {".sql", ".hql", ".ddl", ".parquet", ".orc", ".gz",
+                                           ".bz2", ".zst", ".csv", ".tsv", ".json", ".jsonl"}) {
     if (name.ends_with(extension)) name.resize(name.size() - extension.size());
   }
   const auto is_unusual = [](char c) { return (c < 'a' || c > 'z') && (c < '0' || c > '9'); };

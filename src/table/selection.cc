@@ -10,6 +10,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "schema/table_parameters.h"
 #include "table/folder_values.h"
 #include "table/infer.h"
 #include "table/selection_predicate.h"
@@ -95,7 +96,9 @@ Result<SurveyFilter> FilterFor(const Selection& selection, const std::string& lo
   // In an object store, a table with no files has no folder.
   SurveyFilter filter{.other_locations = table.other_locations,
                       .may_be_missing = !table.other_locations.empty() ||
-                                        (!table.name.empty() && SchemeOf(location) == "s3")};
+                                        (!table.name.empty() && SchemeOf(location) == "s3"),
+                      .serdes = SerdesOf(table),
+                      .columns = table.columns};
   if (!selection.NarrowsFiles()) return filter;
   const auto values = std::make_shared<const FolderValues>(location, table);
   std::shared_ptr<const KeyPredicate> predicate;
@@ -120,7 +123,7 @@ Result<SelectedTable> SurveySelection(Storage& storage, WorkerPool& pool, Progre
                                       const std::string& location,
                                       const std::optional<TableDefinition>& declared,
                                       const Selection& selection) {
-  SurveyFilter filter;
+  SurveyFilter filter{.guesses_text = TextHints()};
   if (declared) {
     RC_ASSIGN(filter, FilterFor(selection, location, *declared));
   }

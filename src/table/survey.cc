@@ -5,6 +5,8 @@
 #include <semaphore>
 
 #include "format/describe.h"
+#include "format/text/describe.h"
+#include "table/guess_text.h"
 #include "table/listing.h"
 #include "table/waiting_pool.h"
 
@@ -41,8 +43,8 @@ class TurnTakingReader final : public FileReader {
 
 class FooterReader {
  public:
-  FooterReader(Storage& storage, Survey& survey, int threads)
-      : storage_(storage), survey_(survey), turns_(threads) {}
+  FooterReader(Storage& storage, const SurveyFilter& filter, Survey& survey, int threads)
+      : storage_(storage), filter_(filter), survey_(survey), turns_(threads) {}
 
   // Leaves the file without a shape if it is gone, archived or unreadable.
   Status Read(DataFile& file) {
@@ -77,13 +79,20 @@ class FooterReader {
     TurnTakingReader reader(*source, turns_);
     // It may have been replaced since the listing.
     file.entry.version = reader.entry().version;
-    RC_ASSIGN(FileDescription description, DescribeFile(reader, shapes_));
+    auto described = DescribeFile(reader, shapes_);
+    if (!described && described.error().kind == ErrorKind::kBadInput) {
+      const Serde& serde = filter_.serdes.Of(file.entry.path);
+      if (serde.format == FileFormat::kText)
+        described = text_format::Describe(reader, serde.dialect, filter_.columns, shapes_);
+    }
+    RC_ASSIGN(FileDescription description, std::move(described));
     file.shape = std::move(description.shape);
     file.rows = description.rows;
     return {};
   }
 
   Storage& storage_;
+  const SurveyFilter& filter_;
   Survey& survey_;
   ShapeCache shapes_;
   std::counting_semaphore<> turns_;
@@ -104,7 +113,7 @@ Result<Survey> SurveyTable(Storage& storage, WorkerPool& pool, Progress& progres
   WaitingPool waiting(pool, location, count);
   const size_t turn =
       std::clamp<size_t>(count / waiting.pool().threads() / 8, 1, kMostFilesPerTurn);
-  FooterReader footers(storage, survey, pool.threads());
+  FooterReader footers(storage, filter, survey, pool.threads());
   progress.Begin("Reading footers", Progress::Unit::kFiles, count);
   const Status read =
       waiting.pool().ForEach((count + turn - 1) / turn, [&](size_t index) -> Status {
@@ -121,6 +130,8 @@ Result<Survey> SurveyTable(Storage& storage, WorkerPool& pool, Progress& progres
   footers.JoinLargeFamilies();
   std::ranges::sort(survey.unreadable, {}, [](const auto& file) { return file.entry.path; });
   std::ranges::sort(survey.archived);
+  if (filter.guesses_text && survey.files.empty() && survey.managed_by.empty())
+    RC_TRY(GuessText(storage, pool, progress, *filter.guesses_text, survey));
   return std::move(survey);
 }
 

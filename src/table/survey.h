@@ -18,6 +18,11 @@ struct SurveyFilter {
   /// Folders outside the location that belong to the table. See TableDefinition::other_locations.
   std::vector<std::string> other_locations;
   bool may_be_missing = false;  // A missing location is an empty table.
+  // A text file does not say what it holds, so it is described by its table.
+  TableSerdes serdes;
+  Type columns;
+  /// With no definition: if no file is Parquet or ORC, all are read as text, to find their types.
+  std::optional<TextHints> guesses_text;
 };
 
 /// `location` is a resolved path. A file that cannot be understood is listed as unreadable; only a

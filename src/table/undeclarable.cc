@@ -52,7 +52,7 @@ std::vector<Finding> FindUndeclarable(const TableDefinition& table) {
     FindOddShapes(column.type, path, findings);
     const std::string_view fault = FaultOfName(column.name);
     if (fault.empty()) continue;
-    const bool can_rename = table.format == FileFormat::kParquet && !column.name.empty();
+    const bool can_rename = !column.name.empty();
     findings.push_back({.code = FindingCode::kUnparsableName,
                         .column = PathText(path),
                         .message = fmt::format("the name of column \"{}\" {}, so DDL leaves it out",
@@ -67,6 +67,10 @@ TableDefinition WithoutUndeclarable(TableDefinition table) {
   std::erase_if(table.columns.children,
                 [](const Field& column) { return !FaultOfName(column.name).empty(); });
   RemoveUnfitFields(table.columns);
+  if (table.format == FileFormat::kText && table.dialect.kind == TextDialect::Kind::kCsv) {
+    // Trino refuses any other type under OpenCSVSerde, and Hive and Spark ignore it.
+    for (Field& column : table.columns.children) column.type = Type::Of(TypeKind::kString);
+  }
   return table;
 }
 

@@ -7,6 +7,7 @@ import duckdb
 import pyarrow as pa
 import pytest
 import tables
+from tables import leaves, quoted, same
 
 
 def read(path):
@@ -47,15 +48,6 @@ def samples(corpus, tmp_path):
     return copies()
 
 
-def quoted(name):
-    return "`" + name.replace("`", "``") + "`"
-
-
-def same(a, b):
-    """NaN equals NaN here."""
-    return a.equals(b) or repr(a.to_pylist()) == repr(b.to_pylist())
-
-
 def assert_others_unchanged(path, before, stored, name):
     after, kept = read(path), list(chunks(path).values())
     for other in before.column_names:
@@ -82,21 +74,6 @@ def test_drop(recolumn, samples):
         recolumn.alter(path, f"DROP COLUMN {quoted(name)}", status=1 if is_last else 0)
         assert (name in read(path).column_names) == is_last
         assert_others_unchanged(path, before, stored, name)
-
-
-def leaves(name, column):
-    """Each leaf's path and its values, flattened."""
-    kind = column.type
-    if pa.types.is_struct(kind):
-        for field, child in zip(kind, column.flatten(), strict=True):
-            yield from leaves([*name, field.name], child)
-    elif pa.types.is_map(kind):
-        yield from leaves([*name, "key"], column.keys)
-        yield from leaves([*name, "value"], column.items)
-    elif pa.types.is_nested(kind):
-        yield from leaves([*name, "element"], column.flatten())
-    else:
-        yield name, column
 
 
 def target_for(kind):

@@ -37,6 +37,7 @@ FORMATS = {
     ]
     + [f"{HIVE}.ql.io.parquet.serde.ParquetHiveSerDe"],
     "orc": [f"{HIVE}.ql.io.orc.Orc{name}" for name in ("InputFormat", "OutputFormat", "Serde")],
+    "text": ["org.apache.hadoop.mapred.TextInputFormat", f"{HIVE}.ql.io.HiveIgnoreKeyTextOutputFormat", f"{HIVE}.serde2.lazy.LazySimpleSerDe"],
 }
 
 # Names with their Hive types.
@@ -107,10 +108,17 @@ class Metastore(ServerProcess):
             "hive.metastore.server.min.threads": 2,
             "hive.hmshandler.retry.interval": "1ms",
         }
-        write_site(self.home / "hive-site.xml", {**STANDALONE, **own, **(settings or {})})
-        main = ["OnLoopback", f"{HIVE}.metastore.HiveMetaStore", "-p", str(self.port)]
-        command = [*java.command(self.home, prepared), "-Dderby.system.durability=test", *main]
+        all_settings = {**STANDALONE, **own, **self._settings(), **(settings or {})}
+        write_site(self.home / "hive-site.xml", all_settings)
+        command = self._command(java, prepared)
         self.start(command, java.variables, lambda: self.call("get_all_databases"))
+
+    def _settings(self) -> dict[str, str]:
+        return {}
+
+    def _command(self, java: Java, prepared: Path) -> list[str]:
+        main = ["OnLoopback", f"{HIVE}.metastore.HiveMetaStore", "-p", str(self.port)]
+        return [*java.command(self.home, prepared), "-Dderby.system.durability=test", *main]
 
     def call(self, method: str, /, **arguments: Any) -> Any:
         """Any method of hive_metastore.thrift, with structs as dicts, on a new connection."""

@@ -68,8 +68,9 @@ class Java:
             "AWS_EC2_METADATA_DISABLED": "true",
         }
 
-    def compile(self, folder: Path, *classes: str) -> None:
-        sources = [SOURCES / f"{name}.java" for name in classes]
+    def compile(self, folder: Path, *classes: str | Path) -> None:
+        """A class is a source file, or the name of one in jvm/."""
+        sources = [SOURCES / f"{name}.java" if isinstance(name, str) else name for name in classes]
         options = ["-proc:none", "-cp", self._class_path(), "-d", str(folder)]
         run([self._home / "bin" / "javac", *options, *sources], folder, self.variables)
 

@@ -255,4 +255,10 @@ metastore::Names Strings(const Value& list) {
   return texts;
 }
 
+Value StructOf(std::vector<Value> fields) {
+  Value value;
+  for (int16_t id = 0; Value& field : fields) value.Set(++id, std::move(field));
+  return value;
+}
+
 }  // namespace recolumn::hive

@@ -30,4 +30,7 @@ thrift::Value StringList(std::span<const std::string> texts);
 thrift::Value StringMap(const Parameters& map);
 metastore::Names Strings(const thrift::Value& list);
 
+/// A struct whose fields count from 1.
+thrift::Value StructOf(std::vector<thrift::Value> fields);
+
 }  // namespace recolumn::hive

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "catalog/hive/records.h"
 #include "catalog/hive/session.h"
+#include "catalog/hive/transactions.h"
 #include "catalog/hive/type_check.h"
 #include "schema/partition_path.h"
 
@@ -23,13 +24,6 @@ using thrift::Value;
 
 constexpr const char* kDdlTime = "transient_lastDdlTime";
 constexpr size_t kTablesInRequest = 100;
-
-// A struct whose fields count from 1.
-Value StructOf(std::vector<Value> fields) {
-  Value value;
-  for (int16_t id = 0; Value& field : fields) value.Set(++id, std::move(field));
-  return value;
-}
 
 // Without this, Hive 3 hides insert-only transactional tables behind an error.
 Value Capabilities() {
@@ -215,6 +209,10 @@ class HiveService final : public Service {
 
   // The metastore has no permission for statistics alone.
   Status TryForgetting(const Record&, const Record*) override { return {}; }
+
+  Result<std::unique_ptr<Transactions>> OpenTransactions(const std::string& table) override {
+    return hive::OpenTransactions(session_.server(), database_, table);
+  }
 
   Status CreateTable(const Record& table) override {
     return Done(

@@ -47,7 +47,10 @@ bool ListsPartitions(const TableDefinition& table) {
 class PartitionReader {
  public:
   PartitionReader(Storage& storage, const Record& table)
-      : storage_(storage), table_(table), has_stand_ins_(HasStandInColumns(table)) {}
+      : storage_(storage),
+        table_(table),
+        serde_(SerdeOf(table, table)),
+        has_stand_ins_(HasStandInColumns(table)) {}
 
   Result<Partition> Read(Record& record) {
     TakeFence(record);
@@ -62,7 +65,10 @@ class PartitionReader {
     RC_ASSIGN(partition.location, At(name, ResolveStored(storage_, record.location)));
     const bool names_format = !record.input_format.empty() || !record.serde.empty();
     if (has_stand_ins_) return partition;
-    if (names_format && FormatOf(record) != FormatOf(table_)) partition.format = FormatOf(record);
+    if (const Serde own = SerdeOf(record, table_); names_format && own != serde_) {
+      partition.format = own.format;
+      partition.dialect = own.dialect;
+    }
     if (!record.columns.empty() && !AreSameColumns(record.columns, table_.columns)) {
       std::string key;
       for (const Column& column : record.columns) key += column.name + '\0' + column.type + '\0';
@@ -76,18 +82,13 @@ class PartitionReader {
  private:
   Storage& storage_;
   const Record& table_;
+  Serde serde_;
   bool has_stand_ins_;
   std::map<std::string, std::shared_ptr<const Type>> shapes_;
 };
 
-void SetFormat(Record& record, FileFormat format) {
-  const auto hive_class = [&](const char* for_parquet, const char* for_orc) {
-    return fmt::format("org.apache.hadoop.hive.ql.io.{}.{}", FormatName(format),
-                       format == FileFormat::kOrc ? for_orc : for_parquet);
-  };
-  record.input_format = hive_class("MapredParquetInputFormat", "OrcInputFormat");
-  record.output_format = hive_class("MapredParquetOutputFormat", "OrcOutputFormat");
-  record.serde = hive_class("serde.ParquetHiveSerDe", "OrcSerde");
+FileFormat FormatOf(const Record& record) {
+  return FormatNamed(record.input_format.empty() ? record.serde : record.input_format);
 }
 
 // What Spark would have stored for a table that a definition declares with USING.
@@ -147,8 +148,18 @@ bool HasStraySpaces(const Column& column) {
   return type && TypeText(*type).find_first_of(kSpaces) == std::string::npos;
 }
 
-FileFormat FormatOf(const Record& record) {
-  return FormatNamed(record.input_format.empty() ? record.serde : record.input_format);
+Serde SerdeOf(const Record& record, const Record& table) {
+  if (FormatOf(record) != FileFormat::kText) return {FormatOf(record)};
+  const auto dialect = ParseDialect(record.serde, record.serde_parameters, table.parameters);
+  return dialect ? Serde{FileFormat::kText, *dialect} : Serde{FileFormat::kOther};
+}
+
+void SetSerde(Record& record, const Serde& serde) {
+  SerdeEntry entry = EntryOf(serde);
+  record.input_format = std::move(entry.input_format);
+  record.output_format = std::move(entry.output_format);
+  record.serde = std::move(entry.serde);
+  record.serde_parameters.merge(entry.serde_parameters);
 }
 
 bool HasStandInColumns(const Record& table) {
@@ -169,6 +180,7 @@ Result<TableDefinition> DefinitionOf(const Record& table) {
                              .serde_parameters = table.serde_parameters};
   RC_ASSIGN(definition.columns.children, FieldsOf(table.columns));
   RC_ASSIGN(definition.partition_keys, FieldsOf(table.partition_keys));
+  AdoptDialect(definition, table.serde);
   RC_TRY(AdoptSparkParameters(definition));
   if (const auto copy = SparkSchemaCopy(definition); copy && *copy) {
     AdoptLetterCase(definition.columns, **copy);
@@ -229,12 +241,12 @@ Record NewTable(const TableDefinition& definition, const Traits& traits) {
   table.location = SpellLocation(definition.location, traits);
   for (const Field& key : definition.partition_keys) table.partition_keys.push_back(ColumnOf(key));
   for (const Field& field : definition.columns.children) table.columns.push_back(ColumnOf(field));
-  SetFormat(table, definition.format);
+  const Serde serde{definition.format, definition.dialect};
   table.serde_parameters = definition.serde_parameters;
-  table.serde_parameters.emplace("serialization.format", "1");
+  SetSerde(table, serde);
   table.parameters = definition.parameters;
   table.parameters["EXTERNAL"] = "TRUE";
-  table.parameters.emplace("classification", FormatName(definition.format));
+  table.parameters.merge(EntryOf(serde).table_parameters);
   table.bucket_count = -1;
   if (!definition.provider.empty()) {
     SetSparkParameters(table, definition);
@@ -259,7 +271,8 @@ Record NewPartition(const Record& table, const Partition& partition, const Trait
   record.values = ValuesOf(partition);
   record.location = SpellLocation(partition.location, traits, table.location);
   if (partition.format && *partition.format != FileFormat::kOther) {
-    SetFormat(record, *partition.format);
+    record.serde_parameters.clear();
+    SetSerde(record, {*partition.format, partition.dialect});
   }
   return record;
 }

@@ -23,7 +23,11 @@ bool AreSameColumns(std::span<const Column> a, std::span<const Column> b);
 /// Whether the type has spaces that mean nothing, as in "decimal(10, 2)".
 bool HasStraySpaces(const Column& column);
 
-FileFormat FormatOf(const Record& record);
+/// Of a table, or of one of its partitions.
+Serde SerdeOf(const Record& record, const Record& table);
+
+/// Gives the record the classes of this SerDe, and the parameters of it that it lacks.
+void SetSerde(Record& record, const Serde& serde);
 
 /// Whether Spark keeps the table's true columns to itself. `table` has no fence.
 bool HasStandInColumns(const Record& table);

@@ -131,9 +131,9 @@ Status RefuseSharedFiles(Storage& storage, Service& service, const TableDefiniti
 }
 
 void NameReaders(const Traits& traits, CatalogFacts& facts) {
-  facts.fenced_readers = {"Trino", "Spark"};
+  facts.fenced_readers = {"Trino", "Spark", "Hive"};
   facts.unfenced_readers = {"Spark sessions that have the table cached, which do not ask again",
-                            "Hive, for which no fence is known",
+
                             "whatever reads the files by their paths"};
   if (!traits.fences_with_column) return;
   facts.fenced_readers.emplace_back("Athena (by its documentation)");

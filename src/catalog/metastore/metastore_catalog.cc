@@ -168,6 +168,10 @@ class MetastoreCatalog final : public Catalog {
     return Here(GatherFacts(storage_, *service_, table, definition));
   }
 
+  Result<std::unique_ptr<Transactions>> OpenTransactions() override {
+    return service_->OpenTransactions(name_);
+  }
+
   Status TryWriting(const CatalogEdit& edit) override {
     RC_ASSIGN(const TablePatch patch, Here(PatchOf(edit)));
     return patch.IsCopy() ? Status() : Here(TryWrites(*service_, name_, patch));

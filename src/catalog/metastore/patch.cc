@@ -104,21 +104,31 @@ Status PatchSparkSchema(const Patch& patch, Parameters& parameters) {
   return {};
 }
 
-Status PatchParameters(const Patch& patch, Parameters& parameters) {
+Status PatchParameters(const Patch& patch, Parameters Side::* member, Parameters& parameters) {
   const auto value_in = [](const Parameters& map, const std::string& key) {
     return map.contains(key) ? std::optional(map.at(key)) : std::nullopt;
   };
   for (const Side* side : {&patch.before, &patch.after}) {
-    for (const auto& [key, unused] : side->parameters) {
+    for (const auto& [key, unused] : side->*member) {
       if (IsColumnStatistic(key) || IsSparkSchemaKey(key)) continue;
       std::optional<std::string> value = value_in(parameters, key);
-      RC_TRY(PatchValue(value_in(patch.before.parameters, key),
-                        value_in(patch.after.parameters, key), value, "the parameter " + key));
+      RC_TRY(PatchValue(value_in(patch.before.*member, key), value_in(patch.after.*member, key),
+                        value, "the parameter " + key));
       parameters.erase(key);
       if (value) parameters[key] = *value;
     }
   }
-  return PatchSparkSchema(patch, parameters);
+  return {};
+}
+
+Status PatchSerde(const Patch& patch, Record& record) {
+  Names classes = ClassesOf(record);
+  RC_TRY(PatchValue(patch.before.classes, patch.after.classes, classes, "the format"));
+  if (classes.size() != 3)
+    return Fail(ErrorKind::kBadInput, "the journal's change of format is damaged");
+  std::tie(record.input_format, record.output_format, record.serde) =
+      std::tie(classes[0], classes[1], classes[2]);
+  return PatchParameters(patch, &Side::serde_parameters, record.serde_parameters);
 }
 
 }  // namespace
@@ -155,7 +165,10 @@ Status ApplyPatch(Storage& storage, const Patch& patch, Record& record) {
   RC_TRY(PatchValue(before.sort_columns, after.sort_columns, record.sort_columns,
                     "the list of sort columns"));
   RC_TRY(PatchValue(before.skew, after.skew, record.skew, "the list of skewed columns"));
-  RC_TRY(PatchParameters(patch, record.parameters));
+  RC_TRY(PatchParameters(patch, &Side::parameters, record.parameters));
+  RC_TRY(PatchSparkSchema(patch, record.parameters));
+  const std::string old_serde = record.serde;
+  RC_TRY(PatchSerde(patch, record));
   RC_TRY(PatchPath(storage, before.location, after.location, record.location));
   if (std::string* path = FindSerdePath(record)) {
     const Status moved = PatchPath(storage, before.serde_path, after.serde_path, *path);
@@ -165,7 +178,8 @@ Status ApplyPatch(Storage& storage, const Patch& patch, Record& record) {
 
   // Spark's copy is all that changes where it keeps the true columns to itself.
   const bool changes_copy = old_copy != Only(record.parameters, IsSparkSchemaKey);
-  if (!AreSameColumns(old_columns, record.columns) || (changes_copy && before.columns.empty())) {
+  if (!AreSameColumns(old_columns, record.columns) || record.serde != old_serde ||
+      (changes_copy && before.columns.empty())) {
     std::erase_if(record.parameters,
                   [](const auto& item) { return IsColumnStatistic(item.first); });
     record.parameters.insert_range(Only(after.parameters, IsColumnStatistic));

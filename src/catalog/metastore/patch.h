@@ -18,6 +18,8 @@ struct Side {
   std::vector<SortColumn> sort_columns;
   Skew skew;
   Parameters parameters;
+  Names classes;  // The input format, the output format and the SerDe.
+  Parameters serde_parameters;
   // What the location and the SerDe's "path" start with.
   std::string location;
   std::string serde_path;
@@ -62,6 +64,11 @@ bool IsSparkSchemaKey(std::string_view key);
 
 /// The SerDe parameter from which Spark takes a location. Null if there is none.
 std::string* FindSerdePath(Record& record);
+
+/// As in Side.
+inline Names ClassesOf(const Record& record) {
+  return {record.input_format, record.output_format, record.serde};
+}
 
 Result<CatalogEdit> EditOf(const TablePatch& patch, std::string address);
 Result<TablePatch> PatchOf(const CatalogEdit& edit);

@@ -27,6 +27,8 @@ Json JsonOf(const Side& side) {
   Put(json, "skew_columns", side.skew.columns);
   Put(json, "skew_values", side.skew.values);
   Put(json, "parameters", side.parameters);
+  Put(json, "classes", side.classes);
+  Put(json, "serde_parameters", side.serde_parameters);
   Put(json, "location", side.location);
   Put(json, "serde_path", side.serde_path);
   return json;
@@ -37,6 +39,8 @@ Side SideOf(const Json& json) {
             .skew = {json.value("skew_columns", Names()),
                      json.value("skew_values", std::vector<Values>())},
             .parameters = json.value("parameters", Parameters()),
+            .classes = json.value("classes", Names()),
+            .serde_parameters = json.value("serde_parameters", Parameters()),
             .location = json.value("location", ""),
             .serde_path = json.value("serde_path", "")};
   for (const Json& entry : json.value("columns", Json::array())) {

@@ -121,6 +121,7 @@ class Planner {
     Patch patch;
     RC_TRY(AddColumns(table_, /*is_cured=*/intent_.cure != nullptr, patch));
     RC_TRY(AddLists(table_, patch));
+    AddFormat(table_, patch);
     Parameters parameters = edit_->NewParameters();
     if (Moves()) {
       RC_TRY(AddMove(table_, patch));
@@ -142,10 +143,11 @@ class Planner {
       RC_ASSIGN(const std::string location, ResolveStored(storage_, partition.location));
       is_cured = intent_.cure->covers(location);
     }
-    // Files of another format are not repaired, and may be read by position.
+    // Files that recolumn cannot read are not repaired, and may be read by position.
     const bool names_format = !partition.input_format.empty() || !partition.serde.empty();
-    return ForPartition(partition,
-                        is_cured && (!names_format || FormatOf(partition) == FormatOf(table_)));
+    return ForPartition(
+        partition,
+        is_cured && (!names_format || SerdeOf(partition, table_).format != FileFormat::kOther));
   }
 
  private:
@@ -160,8 +162,27 @@ class Planner {
     }
     patch = last_->patch;
     RC_TRY(AddLists(partition, patch));
+    AddFormat(partition, patch);
     if (Moves()) RC_TRY(AddMove(partition, patch));
     return patch;
+  }
+
+  void AddFormat(const Record& record, Patch& patch) const {
+    const std::optional<FileFormat> format = FormatAfter(intent_.edits);
+    // Glue lets a partition go by its table's.
+    const bool names_format = !record.input_format.empty() || !record.serde.empty();
+    if (!format || !names_format || has_stand_ins_ || SerdeOf(record, table_).format == format)
+      return;
+    Record changed = record;
+    ReformatParameters(changed.serde_parameters, *format);
+    SetSerde(changed, {*format});
+    SetIfDifferent(patch, &Side::classes, ClassesOf(record), ClassesOf(changed));
+    std::ranges::set_difference(
+        record.serde_parameters, changed.serde_parameters,
+        std::inserter(patch.before.serde_parameters, patch.before.serde_parameters.end()));
+    std::ranges::set_difference(
+        changed.serde_parameters, record.serde_parameters,
+        std::inserter(patch.after.serde_parameters, patch.after.serde_parameters.end()));
   }
 
   Status AddColumns(const Record& record, bool is_cured, Patch& patch) const {

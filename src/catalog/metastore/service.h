@@ -8,6 +8,7 @@
 
 #include "base/result.h"
 #include "catalog/metastore/record.h"
+#include "catalog/transactions.h"
 
 namespace recolumn::metastore {
 
@@ -56,6 +57,10 @@ class Service {
                                   const Names& columns) = 0;
   /// Fails if ForgetStatistics would not be permitted. `partition` may be null.
   virtual Status TryForgetting(const Record& table, const Record* partition) = 0;
+
+  virtual Result<std::unique_ptr<Transactions>> OpenTransactions(const std::string& /*table*/) {
+    return NoMetastoreToAsk();
+  }
 
   virtual Status CreateTable(const Record& table) = 0;
   /// Partitions that exist stay as they are.

@@ -7,8 +7,10 @@
 #include <array>
 #include <map>
 
+#include "format/orc/fields.h"
 #include "format/orc/orc_file.h"
 #include "format/orc/statistics.h"
+#include "format/orc/types.h"
 #include "schema/type_text.h"
 
 namespace recolumn::orc_format {
@@ -31,6 +33,8 @@ std::vector<LeafSummary> FileSummaries(const OrcFile& file) {
 std::string WriterOf(const orc::Reader& reader) {
   const std::string spark_key = "org.apache.spark.version";
   std::string software = reader.getSoftwareVersion();
+  if (reader.hasMetadataValue(kWriterModelKey))
+    software = fmt::format("{} ({})", reader.getMetadataValue(kWriterModelKey), software);
   if (!reader.hasMetadataValue(spark_key)) return software;
   return fmt::format("{} (Spark {})", software, reader.getMetadataValue(spark_key));
 }
@@ -49,6 +53,8 @@ FileShape ShapeOf(const OrcFile& file) {
                   .schema = file.schema,
                   .writer = WriterOf(*file.reader),
                   .writer_zone = WriterZoneOf(file),
+                  .calendar = HasDates(file.schema) ? file.calendar : Calendar::kProleptic,
+                  .names_calendar = file.tail.footer.Has(footer::kCalendar),
                   .transactional = file.transactional};
   const std::vector<LeafSummary> summaries = FileSummaries(file);
   for (size_t i = 0; i < summaries.size(); ++i) {
@@ -58,8 +64,9 @@ FileShape ShapeOf(const OrcFile& file) {
 }
 
 std::string KeyOf(const OrcFile& file, const FileShape& shape) {
-  std::string key = fmt::format("ORC {:?} {:?} {:?} {}", file.reader->getType().toString(),
-                                shape.writer, shape.writer_zone, shape.null_leaves);
+  std::string key =
+      fmt::format("ORC {:?} {:?} {:?} {} {}", file.reader->getType().toString(), shape.writer,
+                  shape.writer_zone, shape.null_leaves, shape.names_calendar);
   for (const Leaf& leaf : LeavesOf(shape.schema)) {
     key += fmt::format(" {} {}", TypeText(*leaf.type), static_cast<int>(leaf.type->calendar));
   }

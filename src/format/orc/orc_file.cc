@@ -7,8 +7,9 @@
 #include <ostream>
 #include <stdexcept>
 
+#include "base/path.h"
 #include "base/text.h"
-#include "format/orc/protobuf_field.h"
+#include "format/orc/fields.h"
 #include "format/orc/type_tree_check.h"
 #include "format/orc/types.h"
 
@@ -26,7 +27,9 @@ class ReaderStream final : public orc::InputStream {
   explicit ReaderStream(FileReader& file) : file_(file) {}
 
   uint64_t getLength() const override { return file_.entry().version.size; }
-  uint64_t getNaturalReadSize() const override { return 256 << 10; }
+  uint64_t getNaturalReadSize() const override {
+    return SchemeOf(getName()).empty() ? 256 << 10 : 2 << 20;
+  }
   const std::string& getName() const override { return file_.entry().path; }
 
   void read(void* buffer, uint64_t length, uint64_t offset) override {
@@ -54,17 +57,11 @@ class CheckedPool final : public orc::MemoryPool {
   void free(char* memory) override { std::free(memory); }
 };
 
-// Field numbers of the file tail, which the library's interface leaves out.
-constexpr uint64_t kTailFooter = 2;
-constexpr uint64_t kFooterEncryption = 10;
-constexpr uint64_t kFooterCalendar = 11;
-constexpr uint64_t kJulianGregorian = 1;
-
 // Writers in Java counted days the hybrid way before they recorded it. Others never did.
-Calendar CalendarOf(const orc::Reader& reader, std::string_view footer) {
-  const uint64_t recorded = FindProtobufField(footer, kFooterCalendar).value_or({}).number;
+Calendar CalendarOf(const orc::Reader& reader, const Message& file_footer) {
+  const uint64_t recorded = file_footer.Number(footer::kCalendar);
   const bool is_hybrid =
-      recorded == 0 ? reader.getWriterId() == orc::ORC_JAVA_WRITER : recorded == kJulianGregorian;
+      recorded == 0 ? reader.getWriterId() == orc::ORC_JAVA_WRITER : recorded == footer::kHybrid;
   return is_hybrid ? Calendar::kHybrid : Calendar::kProleptic;
 }
 
@@ -74,6 +71,7 @@ bool IsAcidWrapper(const orc::Type& root) {
   if (root.getSubtypeCount() != kNames.size()) return false;
   for (size_t i = 0; i < kNames.size(); ++i) {
     if (!EqualsIgnoringCase(root.getFieldName(i), kNames[i])) return false;
+    if (i + 1 < kNames.size() && root.getSubtype(i)->getSubtypeCount() > 0) return false;
   }
   return root.getSubtype(kNames.size() - 1)->getKind() == orc::STRUCT;
 }
@@ -83,14 +81,13 @@ bool IsAcidWrapper(const orc::Type& root) {
 Result<OrcFile> OpenOrcFile(FileReader& file) {
   static CheckedPool pool;
   thread_local std::ostream discarded_warnings(nullptr);
-  RC_TRY(CheckTypeTree(file));
   OrcFile opened;
+  RC_ASSIGN(opened.tail, Tail::Read(file));
+  RC_TRY(CheckTypeTree(opened.tail.footer));
   opened.reader = orc::createReader(
       std::make_unique<ReaderStream>(file),
       orc::ReaderOptions().setMemoryPool(pool).setErrorStream(discarded_warnings));
-  const std::string tail = opened.reader->getSerializedFileTail();
-  const std::string_view footer = FindProtobufField(tail, kTailFooter).value_or({}).bytes;
-  if (FindProtobufField(footer, kFooterEncryption)) {
+  if (opened.tail.footer.Has(footer::kEncryption)) {
     return Fail(ErrorKind::kRefused, "this ORC file has encrypted columns",
                 "have a writer that holds the keys rewrite it without encryption");
   }
@@ -101,7 +98,8 @@ Result<OrcFile> OpenOrcFile(FileReader& file) {
   }
   opened.transactional = IsAcidWrapper(*root);
   if (opened.transactional) root = root->getSubtype(root->getSubtypeCount() - 1);
-  RC_ASSIGN(opened.schema, ConvertType(*root, CalendarOf(*opened.reader, footer), opened.leaves));
+  opened.calendar = CalendarOf(*opened.reader, opened.tail.footer);
+  RC_ASSIGN(opened.schema, ConvertType(*root, opened.calendar, opened.leaves));
   return opened;
 }
 
@@ -113,9 +111,7 @@ Error ErrorOf(const std::exception& exception) {
             .what = "cannot read this ORC file's timestamps: " + said,
             .next = "install the time zone database, or point TZDIR at it"};
   }
-  return {.kind = ErrorKind::kBadInput,
-          .what = "this ORC file is cut or damaged: " + said,
-          .next = "restore it, or move it out of the table"};
+  return Damaged(said).error();
 }
 
 }  // namespace recolumn::orc_format

@@ -8,12 +8,15 @@
 #include <vector>
 
 #include "base/result.h"
+#include "format/orc/tail.h"
 #include "storage/storage.h"
 
 namespace recolumn::orc_format {
 
 struct OrcFile {
   std::unique_ptr<orc::Reader> reader;
+  Tail tail;
+  Calendar calendar = Calendar::kProleptic;
   bool transactional = false;
   Type schema;                           // Of an ACID file, its `row` struct.
   std::vector<const orc::Type*> leaves;  // In the order of the schema's.
@@ -25,15 +28,20 @@ Result<OrcFile> OpenOrcFile(FileReader& file);
 /// The error that an exception of the library, or of a read inside it, stands for.
 Error ErrorOf(const std::exception& exception);
 
+/// Runs `call`, and turns what the library throws into an error about `file`.
+template <typename Call>
+std::invoke_result_t<Call> Guarded(const FileReader& file, Call call) {
+  try {
+    return At(file.entry().path, call());
+  } catch (const std::exception& exception) {
+    return At(file.entry().path, std::invoke_result_t<Call>(std::unexpected(ErrorOf(exception))));
+  }
+}
+
 /// Opens the file and calls `use`, whose calls to the library may throw.
 template <typename Use>
 std::invoke_result_t<Use, const OrcFile&> WithOrcFile(FileReader& file, Use use) {
-  using Outcome = std::invoke_result_t<Use, const OrcFile&>;
-  try {
-    return At(file.entry().path, OpenOrcFile(file).and_then(use));
-  } catch (const std::exception& exception) {
-    return At(file.entry().path, Outcome(std::unexpected(ErrorOf(exception))));
-  }
+  return Guarded(file, [&] { return OpenOrcFile(file).and_then(use); });
 }
 
 }  // namespace recolumn::orc_format

@@ -2,16 +2,14 @@
 // recursion.
 #pragma once
 
-#include "base/result.h"
-#include "storage/storage.h"
+#include "format/orc/message.h"
 
 namespace recolumn::orc_format {
 
 /// The root is at depth 0.
 Status CheckDepth(int depth);
 
-/// Fails if the types nest too deeply or form no tree. A footer that cannot be decoded here, being
-/// damaged or compressed with LZO, is left for the library to judge.
-Status CheckTypeTree(FileReader& file);
+/// Fails if the types nest too deeply or form no tree.
+Status CheckTypeTree(const Message& file_footer);
 
 }  // namespace recolumn::orc_format

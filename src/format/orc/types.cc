@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <limits>
 
 #include "format/orc/type_tree_check.h"
@@ -62,9 +63,8 @@ Result<Type> LeafOf(const orc::Type& type, Calendar calendar) {
   }
 }
 
-// Spark stores some of its types as a plainer one, and names the real one in an attribute.
 Type WithSparkMeaning(const orc::Type& source, Type plain) {
-  const std::string key = "spark.sql.catalyst.type";
+  const std::string key = kSparkTypeKey;
   if (!source.hasAttributeKey(key)) return plain;
   const std::string meaning = source.getAttributeValue(key);
   if (source.getKind() == orc::LONG && meaning == "timestamp_ntz") {
@@ -80,6 +80,30 @@ Type WithSparkMeaning(const orc::Type& source, Type plain) {
     if (const Result<Type> named = ParseType(meaning); named && named->IsText()) return *named;
   }
   return plain;
+}
+
+Result<Type> Convert(const orc::Type& source, Calendar calendar,
+                     std::vector<const orc::Type*>& leaves, int depth) {
+  const std::optional<TypeKind> nested = NestedKindOf(source);
+  if (!nested) {
+    leaves.push_back(&source);
+    RC_ASSIGN(Type plain, LeafOf(source, calendar));
+    return WithSparkMeaning(source, std::move(plain));
+  }
+  RC_TRY(CheckDepth(depth));
+  Type type = Type::Of(*nested);
+  for (uint64_t i = 0; i < source.getSubtypeCount(); ++i) {
+    RC_ASSIGN(Type child, Convert(*source.getSubtype(i), calendar, leaves, depth + 1));
+    type.children.push_back({ChildName(source, i), std::move(child)});
+  }
+  return type;
+}
+
+}  // namespace
+
+Result<Type> ConvertType(const orc::Type& type, Calendar calendar,
+                         std::vector<const orc::Type*>& leaves) {
+  return Convert(type, calendar, leaves, 0);
 }
 
 std::string ChildName(const orc::Type& parent, uint64_t index) {
@@ -110,28 +134,59 @@ std::optional<TypeKind> NestedKindOf(const orc::Type& type) {
   }
 }
 
-Result<Type> Convert(const orc::Type& source, Calendar calendar,
-                     std::vector<const orc::Type*>& leaves, int depth) {
-  const std::optional<TypeKind> nested = NestedKindOf(source);
-  if (!nested) {
-    leaves.push_back(&source);
-    RC_ASSIGN(Type plain, LeafOf(source, calendar));
-    return WithSparkMeaning(source, std::move(plain));
+orc::TypeKind KindOf(const Type& type) {
+  switch (type.kind) {
+    case TypeKind::kBoolean:
+      return orc::BOOLEAN;
+    case TypeKind::kInteger:
+      return static_cast<orc::TypeKind>(orc::BYTE +
+                                        std::countr_zero(static_cast<unsigned>(type.bits / 8)));
+    case TypeKind::kFloating:
+      return type.bits == 64 ? orc::DOUBLE : orc::FLOAT;
+    case TypeKind::kDecimal:
+      return orc::DECIMAL;
+    case TypeKind::kChar:
+      return orc::CHAR;
+    case TypeKind::kVarchar:
+      return orc::VARCHAR;
+    case TypeKind::kBinary:
+      return orc::BINARY;
+    case TypeKind::kDate:
+      return orc::DATE;
+    case TypeKind::kTimestamp:
+      return orc::TIMESTAMP;
+    case TypeKind::kArray:
+      return orc::LIST;
+    case TypeKind::kMap:
+      return orc::MAP;
+    case TypeKind::kStruct:
+      return orc::STRUCT;
+    case TypeKind::kUnion:
+      return orc::UNION;
+    default:
+      return orc::STRING;
   }
-  RC_TRY(CheckDepth(depth));
-  Type type = Type::Of(*nested);
-  for (uint64_t i = 0; i < source.getSubtypeCount(); ++i) {
-    RC_ASSIGN(Type child, Convert(*source.getSubtype(i), calendar, leaves, depth + 1));
-    type.children.push_back({ChildName(source, i), std::move(child)});
-  }
-  return type;
 }
 
-}  // namespace
+std::unique_ptr<orc::Type> LibraryTypeOf(const Type& type) {
+  const orc::TypeKind kind = KindOf(type);
+  const auto child = [&](size_t i) { return LibraryTypeOf(type.children[i].type); };
+  if (kind == orc::DECIMAL) return orc::createDecimalType(type.precision, type.scale);
+  if (kind == orc::CHAR || kind == orc::VARCHAR) return orc::createCharType(kind, type.length);
+  if (kind == orc::LIST) return orc::createListType(child(0));
+  if (kind == orc::MAP) return orc::createMapType(child(0), child(1));
+  if (!type.IsNested()) return orc::createPrimitiveType(kind);
+  auto made = kind == orc::STRUCT ? orc::createStructType() : orc::createUnionType();
+  for (size_t i = 0; i < type.children.size(); ++i) {
+    kind == orc::STRUCT ? made->addStructField(type.children[i].name, child(i))
+                        : made->addUnionChild(child(i));
+  }
+  return made;
+}
 
-Result<Type> ConvertType(const orc::Type& type, Calendar calendar,
-                         std::vector<const orc::Type*>& leaves) {
-  return Convert(type, calendar, leaves, 0);
+bool HasDates(const Type& type) {
+  return type.kind == TypeKind::kDate || type.kind == TypeKind::kTimestamp ||
+         std::ranges::any_of(type.children, HasDates, &Field::type);
 }
 
 }  // namespace recolumn::orc_format

@@ -52,41 +52,71 @@ class RangeStream final : public arrow::io::InputStream {
 };
 
 template <typename Tag>
-Status ReadAll(const Chunk& chunk, parquet::ColumnReader& untyped, const RangeStream& stream,
-               const SlotsVisitor& visit) {
-  auto& reader = static_cast<parquet::TypedColumnReader<Tag>&>(untyped);
-  const Levels most = chunk.leaf.levels;
-  std::vector<int16_t> definition(most.definition > 0 ? kBatchLevels : 0);
-  std::vector<int16_t> repetition(most.repetition > 0 ? kBatchLevels : 0);
-  DecodedValues decoded;
-  ValueBatch values;
-  int64_t levels = 0;
-  int64_t rows = 0;
-  while (levels < chunk.levels()) {
-    // The library takes a page with no values for the end, though its own writer makes them.
-    if (const int64_t before = stream.position(); !reader.HasNext()) {
-      if (stream.position() == before) break;
-      continue;
-    }
-    int64_t value_count = 0;
-    const size_t count =
-        reader.ReadBatch(kBatchLevels, definition.data(), repetition.data(),
-                         decoded.Reserve<typename Tag::c_type>(kBatchLevels), &value_count);
-    if (count == 0) break;
-    decoded.MoveTo(chunk.leaf.type, value_count, values);
-    const Slots slots{count, std::span(definition).first(std::min(count, definition.size())),
-                      std::span(repetition).first(std::min(count, repetition.size())), &values};
-    if (most.definition > 0 && value_count != CountLevel(slots.definition, most.definition)) {
-      return Damaged(chunk.file, "a page holds fewer values than it claims");
-    }
-    levels += count;
-    rows += slots.CountRowStarts();
-    RC_TRY(visit(slots));
+class TypedReader final : public ChunkReader {
+ public:
+  TypedReader(const Chunk& chunk, parquet::Compression::type compression)
+      : chunk_(chunk),
+        descriptor_(DescriptorOf(chunk.leaf)),
+        stream_(std::make_shared<RangeStream>(chunk.file, chunk.range)),
+        definition_(chunk.leaf.levels.definition > 0 ? kBatchLevels : 0),
+        repetition_(chunk.leaf.levels.repetition > 0 ? kBatchLevels : 0) {
+    parquet::ReaderProperties properties;
+    properties.set_page_checksum_verification(true);
+    reader_ = std::static_pointer_cast<parquet::TypedColumnReader<Tag>>(parquet::ColumnReader::Make(
+        descriptor_.get(),
+        parquet::PageReader::Open(stream_, chunk.levels(), compression, properties, *descriptor_,
+                                  chunk.defects.always_compressed)));
   }
-  if (levels == chunk.levels() && rows == chunk.rows) return {};
-  return Damaged(chunk.file,
-                 "column " + PathText(chunk.leaf.field) + " does not hold the rows it claims");
-}
+
+  Result<bool> Next(Slots& slots) override {
+    return Guarded(chunk_.file, [&]() -> Result<bool> {
+      if (HasPage()) {
+        int64_t value_count = 0;
+        const size_t count =
+            reader_->ReadBatch(kBatchLevels, definition_.data(), repetition_.data(),
+                               decoded_.Reserve<typename Tag::c_type>(kBatchLevels), &value_count);
+        if (count > 0) return Hand(count, value_count, slots);
+      }
+      if (levels_ == chunk_.levels() && rows_ == chunk_.rows) return false;
+      return Damaged(chunk_.file,
+                     "column " + PathText(chunk_.leaf.field) + " does not hold the rows it claims");
+    });
+  }
+
+ private:
+  // The library takes a page with no values for the end, though its own writer makes them.
+  bool HasPage() {
+    for (int64_t before = -1; levels_ < chunk_.levels() && stream_->position() != before;) {
+      before = stream_->position();
+      if (reader_->HasNext()) return true;
+    }
+    return false;
+  }
+
+  Result<bool> Hand(size_t count, int64_t value_count, Slots& slots) {
+    decoded_.MoveTo(chunk_.leaf.type, value_count, values_);
+    slots = {count, std::span(definition_).first(std::min(count, definition_.size())),
+             std::span(repetition_).first(std::min(count, repetition_.size())), &values_};
+    if (!definition_.empty() &&
+        value_count != CountLevel(slots.definition, chunk_.leaf.levels.definition)) {
+      return Damaged(chunk_.file, "a page holds fewer values than it claims");
+    }
+    levels_ += count;
+    rows_ += slots.CountRowStarts();
+    return true;
+  }
+
+  Chunk chunk_;
+  std::unique_ptr<parquet::ColumnDescriptor> descriptor_;
+  std::shared_ptr<RangeStream> stream_;
+  std::shared_ptr<parquet::TypedColumnReader<Tag>> reader_;
+  std::vector<int16_t> definition_;
+  std::vector<int16_t> repetition_;
+  DecodedValues decoded_;
+  ValueBatch values_;
+  int64_t levels_ = 0;
+  int64_t rows_ = 0;
+};
 
 }  // namespace
 
@@ -96,20 +126,23 @@ int64_t CountLevel(std::span<const int16_t> levels, int16_t wanted) {
   return count;
 }
 
-Status ReadChunk(const Chunk& chunk, const SlotsVisitor& visit) {
+Result<std::unique_ptr<ChunkReader>> ChunkReader::Open(const Chunk& chunk) {
   RC_ASSIGN(const auto compression, CompressionOf(chunk));
   return Guarded(chunk.file, [&] {
-    parquet::ReaderProperties properties;
-    properties.set_page_checksum_verification(true);
-    const auto descriptor = DescriptorOf(chunk.leaf);
-    const auto stream = std::make_shared<RangeStream>(chunk.file, chunk.range);
-    const auto reader = parquet::ColumnReader::Make(
-        descriptor.get(), parquet::PageReader::Open(stream, chunk.levels(), compression, properties,
-                                                    *descriptor, chunk.defects.always_compressed));
-    return WithPhysicalType(chunk.leaf.type.physical, [&]<typename Tag>(Tag) {
-      return ReadAll<Tag>(chunk, *reader, *stream, visit);
-    });
+    return WithPhysicalType(chunk.leaf.type.physical,
+                            [&]<typename Tag>(Tag) -> Result<std::unique_ptr<ChunkReader>> {
+                              return std::make_unique<TypedReader<Tag>>(chunk, compression);
+                            });
   });
+}
+
+Status ReadChunk(const Chunk& chunk, const SlotsVisitor& visit) {
+  RC_ASSIGN(const auto reader, ChunkReader::Open(chunk));
+  for (Slots slots;;) {
+    RC_ASSIGN(const bool has_more, reader->Next(slots));
+    if (!has_more) return {};
+    RC_TRY(visit(slots));
+  }
 }
 
 }  // namespace recolumn::parquet_format

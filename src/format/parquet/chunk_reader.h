@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <span>
 
 #include "format/parquet/footer.h"
@@ -27,9 +28,18 @@ struct Slots {
   int64_t CountRowStarts() const { return repetition.empty() ? count : CountLevel(repetition, 0); }
 };
 
+/// No stretch spans two pages. Checksums and the counts of slots and rows are checked.
+class ChunkReader {
+ public:
+  static Result<std::unique_ptr<ChunkReader>> Open(const Chunk& chunk);
+  virtual ~ChunkReader() = default;
+
+  /// False at the end. The stretch lasts until the next call.
+  virtual Result<bool> Next(Slots& slots) = 0;
+};
+
 using SlotsVisitor = std::function<Status(const Slots&)>;
 
-/// No stretch spans two pages. Checksums and the counts of slots and rows are checked.
 Status ReadChunk(const Chunk& chunk, const SlotsVisitor& visit);
 
 }  // namespace recolumn::parquet_format

@@ -3,13 +3,10 @@
 #include <unordered_map>
 
 #include "cast/cast.h"
+#include "format/rejection_log.h"
 
 namespace recolumn::parquet_format {
 namespace {
-
-constexpr std::string_view kKeyCollides = "it would equal another key of the same map";
-constexpr std::string_view kCannotBeNull =
-    "it would become NULL, which a map's key or an old-style list's element cannot be";
 
 // Applies the cast to stretch after stretch, keeping count of rows.
 class Converter {
@@ -20,7 +17,8 @@ class Converter {
         cast_(cast),
         column_(PathText(leaf_.field)),
         row_(job.source.first_row),
-        checks_keys_(leaf_.key_of_map_at > 0 && !cast.KeepsValues() && !cast.KeepsOrder()) {}
+        checks_keys_(leaf_.key_of_map_at > 0 && !cast.KeepsValues() && !cast.KeepsOrder()),
+        log_(job.source.file.entry().path, job.resources.listener) {}
 
   // The result is of no use once a value was refused.
   Result<Slots> Convert(const Slots& in) {
@@ -37,7 +35,7 @@ class Converter {
     return out;
   }
 
-  Rejections& tally() { return tally_; }
+  Rejections& tally() { return log_.tally(); }
 
  private:
   Status WalkSlots(const Slots& in) {
@@ -76,21 +74,8 @@ class Converter {
         (leaf_.key_of_map_at > 0 || leaf_.repetition == repetition::kRepeated)) {
       rejection = {.index = rejection.index, .reason = kCannotBeNull};
     }
-    const auto describe = [&] {
-      return RejectedValue{job_.source.file.entry().path,
-                           row_,
-                           column_,
-                           ValueText(leaf_.type, source, rejection.index),
-                           std::string(rejection.reason),
-                           rejection.becomes_null};
-    };
-    if (rejection.becomes_null) {
-      ++tally_.nulled[column_];
-    } else {
-      auto& cause = tally_.refused[{column_, std::string(rejection.reason)}];
-      if (cause.count++ < int64_t{Rejections::kExamplesPerCause}) cause.first.push_back(describe());
-    }
-    return job_.resources.listener ? job_.resources.listener(describe()) : Status();
+    return log_.Add(row_, column_, rejection.reason, rejection.becomes_null,
+                    [&] { return ValueText(leaf_.type, source, rejection.index); });
   }
 
   const ChunkJob& job_;
@@ -103,7 +88,7 @@ class Converter {
   std::vector<Rejection> rejections_;
   std::vector<int16_t> definition_;
   std::unordered_map<std::string, std::string> keys_;  // Of the current map: new to old.
-  Rejections tally_;
+  RejectionLog log_;
 };
 
 Result<Rejections> Run(const ChunkJob& job, const SlotsVisitor* visit) {

@@ -141,7 +141,8 @@ Result<FileShape> ShapeOf(const FileReader& file, Glance& glance) {
                    .writer_zone = WriterZoneOf(glance.pairs),
                    .spark_schema = glance.pairs[std::string(kSparkSchemaKey)],
                    .calendar = calendars.usual,
-                   .int96_calendar = calendars.int96};
+                   .int96_calendar = calendars.int96,
+                   .names_calendar = glance.pairs.contains(kHiveProlepticKey)};
 }
 
 // Goes through the leaves below `parent`, of which the first has the number `leaf`.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "format/json_schemas.h"
 #include "schema/spark_schema.h"
 
 namespace recolumn::parquet_format {
@@ -17,8 +18,8 @@ constexpr std::array<std::string_view, 6> kCannotFollow = {
 
 Updated UpdateValue(const std::string& key, const std::string& value, const SchemaChange& change) {
   if (key == "ARROW:schema") return UpdateArrowSchema(value, change);
-  if (key == "pandas") return UpdatePandasSchema(value, change);
-  if (key == "geo") return UpdateGeoSchema(value, change);
+  if (key == "pandas") return UpdatePandasSchema(value, {change.stored, change.mapping});
+  if (key == "geo") return UpdateGeoSchema(value, {change.stored, change.mapping});
   if (key == "parquet.avro.schema" || key == "avro.schema") return UpdateAvroSchema(value, change);
   if (key == kSparkSchemaKey) {
     auto mapped = MapSparkSchema(value, change.stored, change.mapping);

@@ -24,8 +24,6 @@ using Updated = std::optional<std::string>;
 
 Updated UpdateValue(const std::string& key, const std::string& value, const SchemaChange& change);
 Updated UpdateArrowSchema(const std::string& base64, const SchemaChange& change);
-Updated UpdatePandasSchema(const std::string& json, const SchemaChange& change);
-Updated UpdateGeoSchema(const std::string& json, const SchemaChange& change);
 Updated UpdateAvroSchema(const std::string& json, const SchemaChange& change);
 
 }  // namespace recolumn::parquet_format

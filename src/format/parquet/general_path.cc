@@ -102,28 +102,6 @@ Result<std::shared_ptr<parquet::WriterProperties>> PropertiesFor(const ChunkJob&
   return builder.build();
 }
 
-template <typename Tag>
-void WriteSlots(const Type& type, const Slots& slots, parquet::ColumnWriter& untyped) {
-  using T = Tag::c_type;
-  const size_t count = slots.values->size();
-  // Never empty: the library wants a pointer even when every slot is NULL.
-  const auto values = std::make_unique<T[]>(count + 1);
-  std::string plain;
-  if constexpr (std::is_same_v<T, parquet::ByteArray>) {
-    std::copy_n(slots.values->bytes.begin(), count, values.get());
-  } else {
-    AppendPlain(type, *slots.values, plain);
-    const auto* bytes = reinterpret_cast<const uint8_t*>(plain.data());
-    if constexpr (std::is_same_v<T, parquet::FLBA>) {
-      for (size_t i = 0; i < count; ++i) values[i].ptr = bytes + i * type.length;
-    } else {
-      std::memcpy(values.get(), bytes, plain.size());
-    }
-  }
-  static_cast<parquet::TypedColumnWriter<Tag>&>(untyped).WriteBatch(
-      slots.count, slots.definition.data(), slots.repetition.data(), values.get());
-}
-
 // One NULL for each instance of the parent, and the parent's own NULLs and empty lists.
 Status NullSlots(const ChunkJob& job, const SlotsVisitor& visit) {
   const Levels parent = *job.plan.added_below;
@@ -198,8 +176,7 @@ Result<NewChunk> Encode(const ChunkJob& job) {
     fingerprint.Add(slots);
     tally.Add(slots);
     if (bloom_filter) bloom_filter->Insert(*slots.values);
-    WithPhysicalType(type.physical,
-                     [&]<typename Tag>(Tag) { WriteSlots<Tag>(type, slots, column); });
+    WriteSlots(type, slots, column);
     return {};
   };
   if (job.plan.added_below) {

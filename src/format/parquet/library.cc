@@ -1,8 +1,10 @@
 #include "format/parquet/library.h"
 
 #include <arrow/util/compression.h>
+#include <parquet/column_writer.h>
 
 #include <array>
+#include <cstring>
 
 #include "format/parquet/leaf_type.h"
 #include "format/parquet/plain.h"
@@ -38,6 +40,28 @@ bool ReadFixed(const Type& type, std::span<const parquet::FLBA> values, ValueBat
   out.bytes.resize(values.size());
   for (size_t i = 0; i < values.size(); ++i) out.bytes[i] = {AsChars(values[i].ptr), width};
   return ReadFromViews(type, out);
+}
+
+template <typename Tag>
+void WriteTyped(const Type& type, const Slots& slots, parquet::ColumnWriter& untyped) {
+  using T = Tag::c_type;
+  const size_t count = slots.values->size();
+  // Never empty: the library wants a pointer even when every slot is NULL.
+  const auto values = std::make_unique<T[]>(count + 1);
+  std::string plain;
+  if constexpr (std::is_same_v<T, parquet::ByteArray>) {
+    std::copy_n(slots.values->bytes.begin(), count, values.get());
+  } else {
+    AppendPlain(type, *slots.values, plain);
+    const auto* bytes = reinterpret_cast<const uint8_t*>(plain.data());
+    if constexpr (std::is_same_v<T, parquet::FLBA>) {
+      for (size_t i = 0; i < count; ++i) values[i].ptr = bytes + i * type.length;
+    } else {
+      std::memcpy(values.get(), bytes, plain.size());
+    }
+  }
+  static_cast<parquet::TypedColumnWriter<Tag>&>(untyped).WriteBatch(
+      slots.count, slots.definition.data(), slots.repetition.data(), values.get());
 }
 
 }  // namespace
@@ -87,6 +111,10 @@ void DecodedValues::MoveTo(const Type& type, size_t count, ValueBatch& out) cons
                       out);
   }
   if (!fits) throw parquet::ParquetException("a decimal has more digits than its type allows");
+}
+
+void WriteSlots(const Type& type, const Slots& slots, parquet::ColumnWriter& writer) {
+  WithPhysicalType(type.physical, [&]<typename Tag>(Tag) { WriteTyped<Tag>(type, slots, writer); });
 }
 
 }  // namespace recolumn::parquet_format

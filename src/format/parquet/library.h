@@ -8,7 +8,12 @@
 #include <memory>
 #include <vector>
 
+#include "format/parquet/chunk_reader.h"
 #include "format/parquet/footer.h"
+
+namespace parquet {
+class ColumnWriter;
+}
 
 namespace recolumn::parquet_format {
 
@@ -81,5 +86,8 @@ class DecodedValues {
  private:
   std::vector<uint64_t> words_;
 };
+
+/// May throw.
+void WriteSlots(const Type& type, const Slots& slots, parquet::ColumnWriter& writer);
 
 }  // namespace recolumn::parquet_format

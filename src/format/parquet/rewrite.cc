@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "format/output.h"
 #include "format/parquet/assembler.h"
 #include "format/parquet/chunk_maker.h"
 #include "format/parquet/conversion.h"
@@ -48,8 +49,9 @@ class FileRewrite {
     if (task_.output.empty() || only_checks || !task_.rewrite->must_be_null.empty() ||
         MayNullARequiredLeaf()) {
       RC_ASSIGN(TaskResult tried, TryValues(only_checks));
-      if (task_.output.empty() || tried.kind != Kind::kChanged) {
-        if (tried.kind == Kind::kSame && task_.copy_if_same && !task_.output.empty()) return Copy();
+      if (tried.kind == Kind::kSame)
+        return LeaveAsItIs(task_, resources_, footer_.file(), footer_.rows());
+      if (task_.output.empty() || tried.kind == Kind::kRefused) {
         resources_.progress.Advance(task_.source.version.size);
         return tried;
       }
@@ -174,24 +176,7 @@ class FileRewrite {
         Verify(*written, footer_, schema_.schema.type, assembler.expectation(), resources_.pool));
     result.work = assembler.work();
     result.data_end = assembler.data_end();
-    return Finish(*out, std::move(result));
-  }
-
-  Result<TaskResult> Copy() const {
-    const int64_t size = task_.source.version.size;
-    RC_ASSIGN(const auto out, resources_.storage.Create(task_.output, task_.source.path));
-    RC_TRY(out->AppendRange(footer_.file(), 0, size));
-    resources_.progress.Advance(size);
-    return Finish(*out, {.kind = Kind::kChanged, .work = {footer_.rows(), size}});
-  }
-
-  Result<TaskResult> Finish(FileWriter& out, TaskResult result) const {
-    if (resources_.before_waiting) resources_.before_waiting();
-    RC_TRY(out.Finish());
-    // Network file systems settle a file's time only when it is closed.
-    RC_ASSIGN(const auto finished, resources_.storage.Open(task_.output));
-    result.output = finished->entry().version;
-    return result;
+    return FinishOutput(task_, resources_, *out, std::move(result));
   }
 
   const FileTask& task_;

@@ -1,5 +1,6 @@
 #include "format/parquet/schema_rewrite.h"
 
+#include "format/output.h"
 #include "format/parquet/leaf_type.h"
 #include "schema/type_text.h"
 
@@ -112,11 +113,8 @@ class SchemaWriter {
     if (now_optional_.contains(leaf)) {
       node.Set(element::kRepetition, thrift::I32(repetition::kOptional));
     }
-    const auto options = rewrite_.options.find(leaf);
     out_.plans.push_back(
-        {.source = leaf,
-         .casts = mapping.casts,
-         .options = options == rewrite_.options.end() ? CastOptions() : options->second});
+        {.source = leaf, .casts = mapping.casts, .options = rewrite_.OptionsOf(leaf)});
   }
 
   Status WriteAdded(const FieldMapping& added, int64_t how_often, const SchemaField& parent) {
@@ -157,9 +155,7 @@ class SchemaWriter {
 
 Result<NewSchema> RewriteSchema(const Footer& footer, const Rewrite& rewrite,
                                 const std::set<size_t>& now_optional) {
-  if (footer.schema().type != rewrite.stored) {
-    return Fail(ErrorKind::kBadInput, "the file changed while it was being read", "run again");
-  }
+  if (footer.schema().type != rewrite.stored) return ChangedSincePlanned();
   SchemaWriter writer(footer, rewrite, now_optional);
   const std::string& root_name = footer.tree()[file_meta::kSchema].items[0][element::kName].bytes;
   RC_TRY(writer.Write(footer.schema().root, rewrite.mapping, root_name));

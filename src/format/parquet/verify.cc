@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/path.h"
+#include "format/output.h"
 #include "format/parquet/bloom_filter.h"
 #include "format/parquet/page_stream.h"
 #include "format/parquet/plain.h"
@@ -19,11 +20,6 @@ using thrift::Value;
 
 // A page header and the start of its body.
 constexpr int64_t kProbeBytes = 96;
-
-Status Expect(bool holds, const char* otherwise) {
-  if (holds) return {};
-  return Fail(ErrorKind::kInternal, otherwise);
-}
 
 struct SeenPage {
   Range range;
@@ -220,14 +216,7 @@ Status VerifyFile(FileReader& written, const Footer& source, const Type& schema,
 
 Status Verify(FileReader& written, const Footer& source, const Type& schema,
               const Expectation& expectation, WorkerPool& pool) {
-  Status status = VerifyFile(written, source, schema, expectation, pool);
-  if (status || status.error().kind == ErrorKind::kStorage ||
-      status.error().kind == ErrorKind::kConflict) {
-    return status;
-  }
-  return FailAt(ErrorKind::kInternal, source.file().entry().path,
-                "the new file failed its verification: " + status.error().what,
-                "run again; if it fails again, report it with the output of `recolumn inspect`");
+  return AsVerification(VerifyFile(written, source, schema, expectation, pool), source.file());
 }
 
 }  // namespace recolumn::parquet_format

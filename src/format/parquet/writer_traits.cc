@@ -3,13 +3,14 @@
 #include <array>
 #include <charconv>
 
+#include "base/text.h"
+
 namespace recolumn::parquet_format {
 namespace {
 
 constexpr std::string_view kSparkVersionKey = "org.apache.spark.version";
 constexpr std::string_view kSparkZoneKey = "org.apache.spark.timeZone";
 constexpr std::string_view kHiveZoneKey = "writer.time.zone";
-constexpr std::string_view kHiveProlepticKey = "writer.date.proleptic";
 
 using Version = std::array<int, 3>;
 
@@ -28,11 +29,6 @@ Version ParseVersion(std::string_view text) {
 std::string_view ValueOf(const KeyValues& pairs, std::string_view key) {
   const auto found = pairs.find(key);
   return found == pairs.end() ? std::string_view() : found->second;
-}
-
-bool IsUtc(std::string_view zone) {
-  if (zone.starts_with("Etc/")) zone.remove_prefix(4);
-  return zone.empty() || zone == "UTC" || zone == "GMT" || zone == "Z" || zone == "+00:00";
 }
 
 }  // namespace

@@ -11,6 +11,8 @@ namespace recolumn::parquet_format {
 
 inline constexpr std::string_view kSparkSchemaKey = "org.apache.spark.sql.parquet.row.metadata";
 
+inline constexpr std::string_view kHiveProlepticKey = "writer.date.proleptic";
+
 /// The footer's key-value pairs.
 using KeyValues = std::map<std::string, std::string, std::less<>>;
 

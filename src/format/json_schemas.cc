@@ -1,15 +1,16 @@
-// The copies that describe top-level columns in JSON: pandas' and GeoParquet's.
+#include "format/json_schemas.h"
+
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "base/json.h"
-#include "format/parquet/embedded_schemas.h"
+#include "model/file_task.h"
 
-namespace recolumn::parquet_format {
+namespace recolumn {
 namespace {
 
 // Null if the stored column of that name is dropped.
-const FieldMapping* MappingOf(const Json& name, const SchemaChange& change) {
+const FieldMapping* MappingOf(const Json& name, const ColumnsChange& change) {
   const auto& columns = change.mapping.children;
   const auto found = std::ranges::find_if(columns, [&](const FieldMapping& column) {
     return column.source != FieldMapping::kAdded &&
@@ -18,7 +19,7 @@ const FieldMapping* MappingOf(const Json& name, const SchemaChange& change) {
   return found == columns.end() ? nullptr : &*found;
 }
 
-bool IsRetyped(const FieldMapping& column, const SchemaChange& change) {
+bool IsRetyped(const FieldMapping& column, const ColumnsChange& change) {
   const Type& stored = change.stored.children[column.source].type;
   return stored.IsNested() ? Alters(column, stored) : AsStored(column.final_type()) != stored;
 }
@@ -61,7 +62,7 @@ const Json& FieldNameOf(const Json& column) {
   return column.contains("field_name") ? column["field_name"] : column.at("name");
 }
 
-void MapPandas(Json& document, const SchemaChange& change) {
+void MapPandas(Json& document, const ColumnsChange& change) {
   Json columns = Json::array();
   for (const FieldMapping& column : change.mapping.children) {
     const bool added = column.source == FieldMapping::kAdded;
@@ -95,7 +96,7 @@ void MapPandas(Json& document, const SchemaChange& change) {
 }
 
 // False if no geometry column is left.
-bool MapGeo(Json& document, const SchemaChange& change) {
+bool MapGeo(Json& document, const ColumnsChange& change) {
   Json columns = Json::object();
   std::string primary;
   for (const auto& [name, old] : document.at("columns").items()) {
@@ -115,15 +116,16 @@ bool MapGeo(Json& document, const SchemaChange& change) {
 
 }  // namespace
 
-Updated UpdatePandasSchema(const std::string& json, const SchemaChange& change) {
+std::optional<std::string> UpdatePandasSchema(const std::string& json,
+                                              const ColumnsChange& change) {
   return EditJson(json, [&](Json& document) {
     MapPandas(document, change);
     return true;
   });
 }
 
-Updated UpdateGeoSchema(const std::string& json, const SchemaChange& change) {
+std::optional<std::string> UpdateGeoSchema(const std::string& json, const ColumnsChange& change) {
   return EditJson(json, [&](Json& document) { return MapGeo(document, change); });
 }
 
-}  // namespace recolumn::parquet_format
+}  // namespace recolumn

@@ -1,0 +1,89 @@
+#include "api/convert.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <set>
+
+#include "api/whole_table.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "plan/stored_form.h"
+#include "schema/hive_type.h"
+#include "schema/table_parameters.h"
+#include "schema/type_text.h"
+#include "table/infer.h"
+
+namespace recolumn {
+namespace {
+
+void AddNotes(const OpenedTable& table, const Survey& survey, ChangeDraft& draft) {
+  const TableSerdes& serdes = draft.recipe.serdes;
+  if (survey.text_guess) {
+    std::vector<std::string> columns;
+    for (const Field& column : draft.recipe.columns_after.children)
+      columns.push_back(NameText(column.name) + ' ' + TypeText(column.type));
+    draft.summary.push_back("the columns that all rows suggest: " + Join(columns, ", "));
+    if (survey.text_guess->doubts_header)
+      draft.notes.emplace_back(
+          "the first line is taken for a header; if it is a row, pass --header-lines 0");
+    for (const TextRemark& remark : survey.text_guess->remarks) {
+      if (!remark.is_certain)
+        draft.notes.push_back(fmt::format("{} stays text because of line {} of {}; {}",
+                                          PathText(remark.column), remark.line, remark.file,
+                                          remark.advice));
+    }
+  }
+  if (!table.catalog && draft.copy_request.out.empty())
+    draft.notes.emplace_back(
+        "no catalog is changed here, so any table over these files needs the new format too");
+  if (table.catalog && serdes.usual.format == FileFormat::kText &&
+      serdes.usual.dialect.kind == TextDialect::Kind::kCsv) {
+    draft.notes.emplace_back(
+        "OpenCSVSerde shows every column as text; from now on, engines show the declared types");
+  }
+}
+}  // namespace
+
+Result<PlannedChange> PlanConvert(const Context& context, const ConvertRequest& request) {
+  const std::string format = LowerCase(request.format);
+  if (format != "parquet" && format != "orc")
+    return Fail(ErrorKind::kUsage, "--to takes parquet or orc", "see `recolumn convert --help`");
+  const ChangeOptions& options = request.options;
+  ChangeDraft draft{.copy_request = request.copy};
+  Recipe& recipe = draft.recipe;
+  recipe = {.kind = Recipe::Kind::kConvert,
+            .edits = {{.kind = Edit::Kind::kFormat, .text = format}},
+            .drops_undeclared = request.drops_undeclared,
+            .settings = options.settings};
+  RC_ASSIGN(recipe.engines, ParseEngines(options.engines));
+  RC_ASSIGN(TableRuns opened, OpenRuns(context, options.call, Access::kChange));
+  const OpenedTable& table = opened.table;
+  RC_ASSIGN(const Survey survey, SurveyToChange(context, table, request.copy, request.hints));
+
+  const InferredTable inferred = InferTable(survey);
+  const TableDefinition& definition = table.definition ? *table.definition : inferred.definition;
+  recipe.serdes = SerdesOf(definition);
+  recipe.partition_keys = definition.partition_keys;
+  recipe.columns_before = recipe.columns_after = definition.columns;
+  recipe.aligns = AlignsOrc(recipe.engines) && (table.catalog || format == "orc");
+  recipe.lowers_names = definition.provider.empty();
+  // Hive 3 may read whatever its metastore holds.
+  std::vector<Engine> readers = recipe.engines;
+  if (options.engines.empty() && table.catalog && SchemeOf(table.catalog->address()) == "hive")
+    readers.push_back(Engine::kHive31);
+  recipe.timestamps = UsualTimestampForm(survey, {}, readers);
+  if (table.definition) {
+    draft.past_runs = PastRunsOf(opened.runs, table);
+    for (const PastRun& run : draft.past_runs) recipe.replays.push_back(run.id);
+  }
+  std::set<std::string> formats = {FormatName(definition.format)};
+  for (const DataFile& file : survey.files) formats.insert(FormatName(file.shape->format));
+  if (formats.size() > 1) formats.erase(format);
+  draft.summary = {fmt::format("{} -> {}", fmt::join(formats, " and "), format)};
+  AddNotes(table, survey, draft);
+  RC_TRY(PlanCatalogAndCopy(context, opened, inferred, draft));
+  return PlannedChange::Make(context, options, std::move(opened), survey, std::move(draft));
+}
+
+}  // namespace recolumn

@@ -1,0 +1,111 @@
+#include "format/orc/column_encoder.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <orc/OrcFile.hh>
+#include <span>
+
+#include "format/orc/batches.h"
+#include "format/orc/column_reader.h"
+#include "format/orc/fields.h"
+#include "format/orc/plain_chunks.h"
+#include "format/orc/stripe.h"
+#include "format/orc/types.h"
+
+namespace recolumn::orc_format {
+
+class ColumnEncoder::Buffer final : public orc::OutputStream, public FileReader {
+ public:
+  uint64_t getLength() const override { return bytes_.size(); }
+  uint64_t getNaturalWriteSize() const override { return 1 << 20; }
+  const std::string& getName() const override { return entry_.path; }
+  void write(const void* data, size_t length) override {
+    bytes_.append(static_cast<const char*>(data), length);
+  }
+  void close() override { entry_.version.size = bytes_.size(); }
+
+  const FileEntry& entry() const override { return entry_; }
+  Status ReadAt(int64_t offset, std::span<char> out) override {
+    bytes_.copy(out.data(), out.size(), offset);
+    return {};
+  }
+  const std::string& bytes() const { return bytes_; }
+
+ private:
+  FileEntry entry_;
+  std::string bytes_;
+};
+
+ColumnEncoder::ColumnEncoder(const Type& type, bool is_nested, StripeHabits habits)
+    : is_nested_(is_nested), habits_(std::move(habits)), buffer_(std::make_unique<Buffer>()) {
+  // A field's streams do not depend on what is above it, but for how many entries each row has.
+  type_ = LibraryTypeOf(Type::Struct({{"field", is_nested ? Type::Array(type) : type}}));
+  constexpr uint64_t kLargestBlock = 256 << 10;
+  const Compression& compression = habits_.compression;
+  const uint64_t block = std::bit_floor(std::min(compression.block_size, kLargestBlock));
+  orc::WriterOptions options;
+  options.setStripeSize(UINT64_MAX)
+      .setRowIndexStride(habits_.stride)
+      .setFileVersion(habits_.version);
+  options.setCompression(compression.CanCompress()
+                             ? static_cast<orc::CompressionKind>(compression.codec)
+                             : orc::CompressionKind_NONE);
+  options.setCompressionBlockSize(block).setMemoryBlockSize(
+      std::min(block, options.getMemoryBlockSize()));
+  options.setDictionaryKeySizeThreshold(kDictionaryThreshold);
+  if (!habits_.zone.empty()) options.setTimezoneName(habits_.zone);
+  if (habits_.bloom_hashes > 0) {
+    options.setColumnsUseBloomFilter({is_nested ? 2U : 1U})
+        .setBloomFilterFPP(std::ldexp(1, -habits_.bloom_hashes));
+  }
+  writer_ = orc::createWriter(*type_, buffer_.get(), options);
+  batch_ = writer_->createRowBatch(1);
+}
+
+ColumnEncoder::~ColumnEncoder() = default;
+
+void ColumnEncoder::Add(const Column& column, const Counts& counts, size_t rows) {
+  orc::ColumnVectorBatch* field = &StartStruct(*batch_, rows, 0);
+  const orc::Type* type = type_->getSubtype(0);
+  if (is_nested_) {
+    auto& lists = dynamic_cast<orc::ListVectorBatch&>(*field);
+    StartWithoutNulls(lists, rows);
+    int64_t* offsets = lists.offsets.data();
+    offsets[0] = 0;
+    for (size_t row = 0; row < rows; ++row)
+      offsets[row + 1] = offsets[row] + (counts.empty() ? 1 : counts[row]);
+    field = lists.elements.get();
+    type = type->getSubtype(0);
+  }
+  FillBatch(*type, column, *field);
+  writer_->add(*batch_);
+}
+
+Result<std::vector<NewColumn>> ColumnEncoder::Finish() {
+  writer_->close();
+  writer_.reset();
+  const size_t first = is_nested_ ? 2 : 1;
+  const size_t count = type_->getMaximumColumnId() + 1;
+  std::vector<NewColumn> columns(count - first);
+  RC_ASSIGN(const Tail tail, Tail::Read(*buffer_));
+  RC_ASSIGN(const std::vector<Stripe> stripes, ListStripes(tail));
+  if (stripes.empty()) return columns;
+  RC_ASSIGN(const Stripe stripe, ReadStripe(*buffer_, tail, stripes.front(), count));
+  RC_ASSIGN(const std::vector<Message> statistics, tail.footer.Children(footer::kStatistics));
+  for (const Stream& stream : stripe.streams) {
+    if (stream.column < first) continue;
+    columns[stream.column - first].streams.push_back(
+        {stream.kind, stream.is_index, buffer_->bytes().substr(stream.offset, stream.length)});
+  }
+  for (size_t id = first; id < count; ++id) {
+    NewColumn& column = columns[id - first];
+    column.encoding = stripe.encodings[id];
+    column.statistics = statistics.at(id);
+    if (!habits_.compression.CanCompress())
+      RC_TRY(WrapInChunks(column, FindColumn(*type_, id)->getKind(), habits_.compression));
+  }
+  return columns;
+}
+
+}  // namespace recolumn::orc_format

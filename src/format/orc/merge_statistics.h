@@ -1,0 +1,13 @@
+// A column's statistics for the file, from those of its stripes.
+#pragma once
+
+#include <span>
+
+#include "format/orc/message.h"
+
+namespace recolumn::orc_format {
+
+/// The parts are as the library writes them.
+Result<Message> MergeStatistics(std::span<const Message> parts);
+
+}  // namespace recolumn::orc_format

@@ -1,0 +1,212 @@
+#include "format/parquet/row_reader.h"
+
+#include <algorithm>
+#include <numeric>
+#include <optional>
+#include <span>
+
+#include "format/output.h"
+#include "format/parquet/chunk_reader.h"
+
+namespace recolumn::parquet_format {
+namespace {
+
+constexpr int64_t kMostBatchRows = 8192;
+constexpr int64_t kBatchBytes = int64_t{4} << 20;
+
+template <typename T>
+void Extend(std::vector<T>& to, std::span<const T> from, size_t first, size_t end) {
+  if (!from.empty()) to.insert(to.end(), from.begin() + first, from.begin() + end);
+}
+
+// Hands out a chunk's slots by whole rows.
+class LeafCursor {
+ public:
+  LeafCursor(std::unique_ptr<ChunkReader> reader, Levels levels)
+      : reader_(std::move(reader)), levels_(levels) {}
+
+  // Appends the values to `out`, and keeps the levels until the next call.
+  Status Take(int64_t rows, ValueBatch& out) {
+    definition_.clear();
+    repetition_.clear();
+    count_ = 0;
+    while (true) {
+      if (slot_ == slots_.count) {
+        slot_ = value_ = slots_.count = 0;
+        RC_ASSIGN(const bool has_more, reader_->Next(slots_));
+        if (!has_more) break;
+      }
+      size_t end = slot_;
+      if (slots_.repetition.empty()) {
+        end = std::min<size_t>(slots_.count, slot_ + rows);
+        rows -= end - slot_;
+      }
+      for (; end < slots_.repetition.size() && (slots_.repetition[end] > 0 || rows > 0); ++end) {
+        if (slots_.repetition[end] == 0) --rows;
+      }
+      MoveSlots(end, out);
+      if (end < slots_.count) break;
+    }
+    const char* next = out.arena.data();
+    for (std::string_view& value : out.bytes) {
+      value = {next, value.size()};
+      next += value.size();
+    }
+    return {};
+  }
+
+  Slots taken() const { return {count_, definition_, repetition_}; }
+
+ private:
+  void MoveSlots(size_t end, ValueBatch& out) {
+    const size_t count = end - slot_;
+    const size_t last =
+        value_ + (slots_.definition.empty()
+                      ? count
+                      : CountLevel(slots_.definition.subspan(slot_, count), levels_.definition));
+    Extend(definition_, slots_.definition, slot_, end);
+    Extend(repetition_, slots_.repetition, slot_, end);
+    const ValueBatch& values = *slots_.values;
+    if (values.lane == Lane::kInt64) Extend<int64_t>(out.ints, values.ints, value_, last);
+    if (values.lane == Lane::kInt128) Extend<Int128>(out.wide_ints, values.wide_ints, value_, last);
+    if (values.lane == Lane::kDouble) Extend<double>(out.doubles, values.doubles, value_, last);
+    if (values.lane == Lane::kBytes) {
+      // The page goes before the batch does. Take points the views at the copies.
+      size_t used = out.arena.size();
+      size_t total = used;
+      for (size_t i = value_; i < last; ++i) total += values.bytes[i].size();
+      out.arena.resize(total);
+      for (size_t i = value_; i < last; ++i)
+        used += values.bytes[i].copy(out.arena.data() + used, total);
+      Extend<std::string_view>(out.bytes, values.bytes, value_, last);
+    }
+    count_ += count;
+    slot_ = end;
+    value_ = last;
+  }
+
+  std::unique_ptr<ChunkReader> reader_;
+  Levels levels_;
+  Slots slots_;
+  size_t slot_ = 0;
+  size_t value_ = 0;
+  size_t count_ = 0;
+  std::vector<int16_t> definition_;
+  std::vector<int16_t> repetition_;
+};
+
+class RowReader final : public RowSource {
+ public:
+  RowReader(Footer footer, WorkerPool& pool) : footer_(std::move(footer)), pool_(pool) {}
+
+  Result<bool> Next(RowBatch& batch) override {
+    while (left_ == 0) {
+      if (group_ == footer_.groups().size()) return false;
+      RC_TRY(OpenGroup());
+    }
+    const Schema& schema = footer_.schema();
+    batch.rows = std::min(left_, batch_rows_);
+    batch.columns.resize(schema.type.children.size());
+    const auto read = [&](size_t i) {
+      batch.columns[i].Reset(schema.type.children[i].type);
+      return Assemble(schema.root.children[i], schema.type.children[i].type, {}, batch.rows,
+                      batch.rows, batch.columns[i]);
+    };
+    RC_TRY(pool_.ForEach(batch.columns.size(), read));
+    batch.numbers.resize(batch.rows);
+    std::iota(batch.numbers.begin(), batch.numbers.end(), row_ + 1);
+    row_ += batch.rows;
+    left_ -= batch.rows;
+    return true;
+  }
+
+  int64_t position() const override {
+    return static_cast<int64_t>(static_cast<double>(row_) / std::max<int64_t>(footer_.rows(), 1) *
+                                footer_.file().entry().version.size);
+  }
+
+ private:
+  Status OpenGroup() {
+    cursors_.clear();
+    const thrift::Value& group = footer_.groups()[group_];
+    for (size_t leaf = 0; leaf < footer_.schema().leaves.size(); ++leaf) {
+      const Chunk chunk = footer_.ChunkAt(group_, leaf);
+      RC_ASSIGN(auto reader, ChunkReader::Open(chunk));
+      cursors_.emplace_back(std::move(reader), chunk.leaf.levels);
+      left_ = chunk.rows;
+    }
+    const int64_t row_bytes =
+        group[row_group::kUncompressedSize].number / std::max<int64_t>(left_, 1);
+    batch_rows_ =
+        std::clamp<int64_t>(kBatchBytes / std::max<int64_t>(row_bytes, 1), 1, kMostBatchRows);
+    ++group_;
+    return {};
+  }
+
+  // A slot starts an entry of the field if it reaches the levels of `above`. The first leaf below a
+  // field tells its NULLs and lengths, and the others have to agree.
+  Status Assemble(const SchemaField& field, const Type& type, Levels above, int64_t rows,
+                  std::optional<size_t> entries, Column& out) {
+    const thrift::Value& element = footer_.tree()[file_meta::kSchema].items[field.element];
+    Levels own = above;
+    if (element[element::kRepetition].number == repetition::kOptional) ++own.definition;
+    Levels inner = own;
+    if (type.IsNested() && type.kind != TypeKind::kStruct) {
+      ++inner.definition;
+      ++inner.repetition;
+    }
+    if (CountLeaves(type) == 0) return Damaged(footer_.file(), "it has a struct with no field");
+    if (!type.IsNested()) RC_TRY(cursors_[field.first_leaf].Take(rows, out.values));
+    for (size_t i = 0; i < field.children.size(); ++i) {
+      RC_TRY(Assemble(field.children[i], type.children[i].type, inner, rows, std::nullopt,
+                      out.children[i]));
+    }
+    CountEntries(cursors_[field.first_leaf].taken(), above, own, inner, out);
+    const size_t below = inner == own
+                             ? out.CountPresent()
+                             : std::accumulate(out.lengths.begin(), out.lengths.end(), size_t{0});
+    const auto agrees = [&](const Column& child) { return child.size == below; };
+    if (out.size == entries.value_or(out.size) && std::ranges::all_of(out.children, agrees))
+      return {};
+    return Damaged(footer_.file(), "its columns disagree on their nesting");
+  }
+
+  static void CountEntries(const Slots& slots, Levels above, Levels own, Levels inner,
+                           Column& out) {
+    if (inner == own && slots.repetition.empty() &&
+        (slots.definition.empty() ||
+         std::cmp_equal(CountLevel(slots.definition, own.definition), slots.count))) {
+      out.size = slots.count;
+      return;
+    }
+    for (size_t slot = 0; slot < slots.count; ++slot) {
+      const int16_t definition = slots.DefinitionAt(slot);
+      const int16_t repetition = slots.RepetitionAt(slot);
+      if (definition < above.definition || repetition > inner.repetition) continue;
+      if (repetition <= above.repetition) {
+        out.AddEntry(definition >= own.definition);
+        if (inner != own && definition >= own.definition) out.lengths.push_back(0);
+      }
+      if (!out.lengths.empty() && definition >= inner.definition) ++out.lengths.back();
+    }
+  }
+
+  Footer footer_;
+  WorkerPool& pool_;
+  std::vector<LeafCursor> cursors_;
+  size_t group_ = 0;
+  int64_t row_ = 0;
+  int64_t left_ = 0;  // Rows of the open group.
+  int64_t batch_rows_ = 0;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<RowSource>> ReadRows(FileReader& file, const Type& schema,
+                                            WorkerPool& pool) {
+  RC_ASSIGN(Footer footer, Footer::Read(file));
+  if (footer.schema().type != schema) return ChangedSincePlanned();
+  return std::make_unique<RowReader>(std::move(footer), pool);
+}
+
+}  // namespace recolumn::parquet_format

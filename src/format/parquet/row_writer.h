@@ -1,0 +1,14 @@
+// Writing a new Parquet file.
+#pragma once
+
+#include <memory>
+
+#include "format/rows.h"
+#include "storage/storage.h"
+
+namespace recolumn::parquet_format {
+
+/// The leaves of `schema` have their stored forms. It holds no union and no empty struct.
+Result<std::unique_ptr<RowSink>> WriteRows(FileWriter& out, const Type& schema);
+
+}  // namespace recolumn::parquet_format

@@ -1,0 +1,140 @@
+"""`crawl` and `check` on text files."""
+
+import pytest
+from checking import check, codes, only, run_cure
+from text_tables import declare_text, load, places, save
+
+CLEAN = "id,zip,price,day,name\n1,01234,1.50,2024-03-09,Ann\n2,98765,20.25,2024-03-10,Bo\n"
+TYPES = {"id": "bigint", "zip": "string", "price": "decimal", "day": "date", "name": "string"}
+NO_SPARK = ("--engine", "trino,hive")
+
+
+def types(report):
+    return {column["name"]: column["type"].partition("(")[0] for column in report["columns"]}
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.csv", CLEAN),
+        ("a.csv.gz", CLEAN),
+        ("a.csv.bz2", CLEAN),
+        ("a.csv.zst", CLEAN),
+        ("mark.csv", "\ufeff" + CLEAN),
+        ("windows.csv", CLEAN.replace("\n", "\r\n")),
+        ("semicolons.csv", CLEAN.replace(",", ";")),
+        ("tabs.txt", CLEAN.replace(",", "\t")),
+        ("unended.csv", CLEAN.strip()),
+        ("empty-rows.csv", CLEAN.replace("Ann\n", "Ann\n\n,,,,\n") + "\n"),
+        ("title.csv", "Sales in March\n\n" + CLEAN),
+        ("padded-title.csv", "Sales in March,,,,\n" + CLEAN),
+        ("capitals.csv", CLEAN.replace("id,zip", "ID, Zip")),
+        ("quoted.csv", CLEAN.replace("Ann", '"Ann, Jr."')),
+        ("dates.csv", CLEAN.replace("2024-03-09", "2024/03/09")),
+    ],
+)
+def test_files_as_people_save_them(recolumn, table, name, text):
+    save(table / name, text)
+    report = recolumn.json("crawl", table)
+    assert (types(report), report["rows"]) == (TYPES, 2)
+
+
+def test_the_last_row_counts(recolumn, table):
+    rows = "".join(f"{i},{i},{i}\n" for i in range(50_000))
+    save(table / "a.csv", f"a,b,c\n{rows}1,007,0.5\n")
+    assert types(recolumn.json("crawl", table)) == {"a": "bigint", "b": "string", "c": "decimal"}
+
+
+def test_json_lines(recolumn, table):
+    save(table / "a.json", '{"id": 1, "tags": ["a"], "at": {"x": 1}}\n{"ID": 2, "at": {"y": true}}\n')
+    report = recolumn.json("crawl", table)
+    assert [(c["name"], c["type"]) for c in report["columns"]] == [
+        ("id", "bigint"),
+        ("tags", "array<string>"),
+        ("at", "struct<x:bigint,y:boolean>"),
+    ]
+    assert "JsonSerDe" in report["text"]
+
+
+def test_the_definition_that_crawl_writes_passes_check(recolumn, table):
+    save(table / "day=1" / "a.csv", "id;note\n1;x\n;y\n")
+    sql = table.with_suffix(".sql")
+    recolumn.run("crawl", table, "--into", sql, "--yes")
+    assert check(recolumn, sql, "--scan", *NO_SPARK, status=0) == []
+    assert only(check(recolumn, sql), "T406")["outcomes"]["spark-4.1"] == "wrong"
+
+
+def test_quoted_fields_are_declared_as_text(recolumn, table):
+    save(table / "a.csv", 'id,name\n1,"a, b"\n')
+    report = recolumn.json("crawl", table)
+    assert "OpenCSVSerde" in report["text"] and "bigint" not in report["text"]
+    assert only(report["findings"], "T409")["details"] == {"values": "id bigint"}
+
+
+def test_ambiguous_dates_stay_text_and_say_why(recolumn, table):
+    save(table / "a.csv", "id,day\n1,03/04/2024\n")
+    report = recolumn.json("crawl", table)
+    assert types(report)["day"] == "string"
+    assert "--date-format" in only(report["findings"], "T410")["advice"]
+
+
+def test_words_alone_leave_the_header_in_doubt(recolumn, table):
+    save(table / "a.csv", "red,apple\ngreen,pear\n")
+    assert "--header-lines 0" in only(recolumn.json("crawl", table)["findings"], "T410")["advice"]
+    report = recolumn.json("crawl", table, "--header-lines", "0")
+    assert (list(types(report)), report["rows"]) == (["col0", "col1"], 2)
+
+
+def test_other_encodings_and_separators_are_named(recolumn, table):
+    save(table / "a.csv", CLEAN.encode("utf-16"))
+    assert "UTF-16" in recolumn.run("crawl", table, status=2).stderr
+    save(table / "a.csv", CLEAN)
+    save(table / "b.csv", CLEAN)
+    save(table / "c.csv", CLEAN.replace(",", ";"))
+    finding = only(recolumn.json("crawl", table, status=1)["findings"], "L301")
+    assert "';'" in finding["details"]["found"]
+
+
+def test_repair_aligns_fields_by_the_headers(recolumn, table):
+    save(table / "a.csv", "id,name\n1,x\n")
+    save(table / "b.csv", "id,name\n2,y\n")
+    odd = save(table / "c.csv.gz", "Title\nName,City,ID\nz,Rome,3\n")
+    report = recolumn.json("crawl", table, status=1)
+    assert types(report) == {"id": "bigint", "name": "string", "city": "string"}
+    run_cure(only(report["findings"], "T407")["cures"][0])
+    assert load(odd) == "ID,Name,City\n3,z,Rome\n"
+    assert load(table / "a.csv") == "id,name\n1,x\n"
+    recolumn.run("crawl", table)
+
+
+def test_a_scan_names_files_and_lines(recolumn, table):
+    save(table / "a.csv", "1,x\nn/a,y\n3,z,extra\n4,w\n\n5,v\n")
+    save(table / "b.csv.gz", '1,x\n2,x\n3,"p,q"\n1.5e1,x\n')
+    sql = declare_text(table, "id int; name string")
+    assert check(recolumn, sql, status=0) == []
+    findings = check(recolumn, sql, "--scan")
+    lines = {
+        code: sorted(p for f in findings if f["code"] == code and f["outcomes"] for p in places(f))
+        for code in codes(findings)
+    }
+    assert lines == {
+        "T401": [("a.csv", 2), ("b.csv.gz", 4)],
+        "T402": [("a.csv", 3)],
+        "T403": [("b.csv.gz", 3)],
+        "T408": [("a.csv", 5)],
+    }
+
+
+def test_json_that_is_not_one_object_to_a_line_is_repaired(recolumn, table):
+    path = save(table / "a.json", '[\n {"id": 1,\n  "s": "a"},\n {"id": "2"}\n]\n')
+    sql = declare_text(table, "id int; s string", "json")
+    run_cure(only(check(recolumn, sql, "--scan"), "T405")["cures"][0])
+    assert load(path) == '{"id": 1,  "s": "a"}\n{"id": 2}\n'
+    assert "T405" not in codes(check(recolumn, sql, "--scan", status=0))
+
+
+def test_a_renamed_key_is_noticed(recolumn, table):
+    path = save(table / "a.json", '{"id": 1, "old": 5}\n')
+    sql = declare_text(table, "id int; new int", "json")
+    run_cure(only(check(recolumn, sql), "N203")["cures"][0])
+    assert load(path) == '{"id": 1, "new": 5}\n'
