@@ -119,6 +119,9 @@ class HiveEngine(Metastore):
     def compact(self, table: str, kind: str = "major") -> None:
         """Has Hive's own compactor do the work, and its cleaner remove what that replaced."""
         self.sql(f"ALTER TABLE {table} COMPACT '{kind}'")
+        self.finish_compaction()
+
+    def finish_compaction(self) -> None:
         self.request("work", "Worker")
         for _ in range(CLEANER_ROUNDS):
             self.request("work", "Cleaner")

@@ -22,8 +22,10 @@ Finding UnreadableFinding(const Scene& scene, FindingCode code, const Unreadable
   const std::string count = Counted(std::ssize(files), "file");
   finding.message = fmt::format("{} cannot be read", count);
   finding.details = {{"found", files.front()->error.what}};
-  // The engines make no split of an empty file, and so never open it.
-  if (!is_empty) {
+  // Other readers make no split of an empty file, and so never open it.
+  if (is_empty && scene.table.format == FileFormat::kParquet) {
+    finding.effects = scene.EffectsOf({}, {}, {}, Effect{Outcome::kError, "finds no valid footer"});
+  } else if (!is_empty) {
     finding.severity = Severity::kError;
     finding.effects = scene.EffectsOf(
         {Outcome::kError, is_encrypted ? "has no key by default" : "finds no valid footer"});

@@ -28,11 +28,12 @@ struct Wording {
 };
 
 // In the order of LineFault::Kind.
-constexpr std::array<Wording, 16> kWordings = {{
+constexpr std::array<Wording, 17> kWordings = {{
     {kMisspelledValue, "a value that is no plain {}", ""},
     {kMisspelledValue, "a value that is not nested as {}",
      "declare the column as string, or mend these lines"},
     {kBlankLines, "nothing", ""},
+ {kBlankLines, "only separators", "each is a row of empty values; delete those that a spreadsheet left"},
     {kFieldCount, "more fields than the table has columns",
      "declare columns for them, if they are wanted"},
     {kFieldCount, "more fields than the others",
@@ -77,6 +78,7 @@ using Faults = std::map<Cause, Sightings>;
 
 void Add(const Scene& scene, const DataFile& file, const LineFault& fault, Faults& faults) {
   if (!fault.path.empty() && !scene.Selects(fault.path)) return;
+  if (fault.declared != nullptr && !FindChild(scene.table.columns, fault.path.front())) return;
   Cause cause{fault.kind, fault.path};
   Effects effects;
   for (const Engine engine : scene.subject.engines) {

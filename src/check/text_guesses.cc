@@ -57,7 +57,7 @@ Finding RemarkFinding(const Scene& scene, const TextRemark& remark) {
         {scene.RepairCommand({}), "spells them as engines do"},
         {scene.Command("convert", {"--to", "parquet"}), "rewrites every file, with that type"}};
   } else {
-    finding.advice = "to give it that type with alter: " + remark.advice;
+    finding.advice = "`convert` gives it that type with " + remark.advice;
   }
   return finding;
 }
@@ -69,6 +69,9 @@ void FindTextGuesses(const Scene& scene, Findings& findings) {
   if (!guess) return;
   for (const TextRemark& remark : guess->remarks) {
     if (scene.Selects(remark.column)) findings.push_back(RemarkFinding(scene, remark));
+  }
+  if (guess->is_padded) {
+    findings.push_back({.code = FindingCode::kGuessedText, .severity = Severity::kWarning, .message = std::string(kPaddedFields), .advice = "if it is not meant, save the files without it"});
   }
   if (!guess->doubts_header) return;
   findings.push_back({.code = FindingCode::kGuessedText,

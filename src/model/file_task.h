@@ -65,6 +65,12 @@ struct Work {
   }
 };
 
+/// What a conversion of text met.
+struct EmptyLines {
+  int64_t blank = 0;
+  int64_t only_separators = 0;
+};
+
 struct TaskResult {
   enum class Kind {
     kChanged,     // If the task has an output, that is verified and durable.
@@ -76,7 +82,7 @@ struct TaskResult {
   Kind kind = Kind::kSame;
   FileVersion output;
   int64_t data_end = 0;     // Where the output's last row group ends.
-  int64_t blank_lines = 0;  // That a conversion of text left out.
+  EmptyLines empty_lines;
   Work work;
   Rejections rejections;
 };

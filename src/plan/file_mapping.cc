@@ -59,7 +59,7 @@ Result<FileMapping> MapFile(const Recipe& recipe, std::span<const PastRun> past_
     // Only a file that names its columns shows which changes it has missed.
     if (named == file.schema && SchemaDigest(named) != SchemaDigest(recipe.columns_after))
       mapped.replayed = Replay(named, past_runs);
-    if (!file.text) RC_TRY(MendDrift(recipe, file, mapping));
+    if (!file.text || converts) RC_TRY(MendDrift(recipe, file, mapping));
   }
   if (file.text && recipe.kind == Kind::kRepair) RespellValues(recipe, mapping);
   RC_TRY(Align(recipe, file, named, mapping));

@@ -13,6 +13,7 @@
 #include "schema/hive_type.h"
 #include "schema/merge.h"
 #include "schema/table_parameters.h"
+#include <ranges>
 
 namespace recolumn {
 namespace {
@@ -58,7 +59,8 @@ Status JudgeReaders(const Recipe& recipe, const FileShape& shape, ShapePlan& pla
 }  // namespace
 
 Planner::Planner(Recipe recipe, std::vector<PastRun> past_runs)
-    : recipe_(std::move(recipe)), past_runs_(std::move(past_runs)) {}
+    : recipe_(std::move(recipe)), past_runs_(std::move(past_runs)),
+ no_rows_(std::make_shared<const FileShape>(FileShape{.format = FileFormat::kText, .schema = recipe_.columns_before, .text = TextShape()})) {}
 
 Result<ShapePlan> Planner::MakePlan(const FileShape& shape) const {
   ShapePlan plan{.old_schema = SchemaDigest(shape.schema)};
@@ -119,14 +121,21 @@ Status Planner::PlanUnreadable(const UnreadableFile& file, FilePlans& plans) con
 
 Result<FilePlans> Planner::Plan(const Survey& survey) {
   FilePlans plans;
-  for (const UnreadableFile& file : survey.unreadable) RC_TRY(PlanUnreadable(file, plans));
+  std::vector<DataFile> empty_files;
+  for (const UnreadableFile& file : survey.unreadable) {
+    // Hive leaves an empty file for an empty bucket, and cannot read that as Parquet.
+    if (recipe_.kind == Kind::kConvert && file.entry.version.size == 0) {
+      empty_files.push_back({file.entry, no_rows_});
+    } else {
+      RC_TRY(PlanUnreadable(file, plans));
+    }
+  }
   constexpr size_t kMostNotes = 5;
   if (const size_t count = plans.notes.size(); count > kMostNotes) {
     plans.notes.resize(kMostNotes);
     plans.notes.back() = Counted(count - kMostNotes + 1, "more file") + " cannot be read either";
   }
-  for (const DataFile& file : survey.files) {
-    FilePlan& plan = plans.files.emplace_back(file.entry, file.rows);
+  for (const DataFile& file : std::views::join(std::array<std::span<const DataFile>, 2>{survey.files, empty_files})) { FilePlan& plan = plans.files.emplace_back(file.entry, file.rows);
     if (file.shape->text && !survey.text_guess) plan.rows.reset();
     const auto shape = At(file.entry.path, PlanFile(file));
     if (!shape && recipe_.quarantines && shape.error().kind == ErrorKind::kRefused) {

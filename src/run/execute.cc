@@ -55,9 +55,10 @@ class Execution {
       report.catalog = change_.edit.address;
       report.definition = change_.catalog->Describe(change_.edit).value_or("");
     }
-    if (stager.blank_lines() > 0)
-      report.notes.push_back(Counted(stager.blank_lines(), "empty line") + " gave no row");
-    std::ranges::move(stager.notes(), std::back_inserter(report.notes));
+    const auto [blank, only_separators] = stager.empty_lines();
+if (blank > 0) report.notes.push_back(Counted(blank, "empty line") + " gave no row");
+if (only_separators > 0) report.notes.push_back(Counted(only_separators, "line") + " of only separators gave a row of empty values each");
+std::ranges::move(stager.notes(), std::back_inserter(report.notes));
     return report;
   }
 

@@ -165,7 +165,8 @@ Status Stager::Finish(Storage& storage, const FilePlan& file, int64_t number, co
     if (result->output.tag.empty()) handled_.erase(KeyOf(file.source));
     return {};
   }
-  blank_lines_ += result->blank_lines;
+  empty_lines_.blank += result->empty_lines.blank;
+ empty_lines_.only_separators += result->empty_lines.only_separators;
   run_.journal.needs_swap |= file.shape->needs_swap && !Copies();
   lock.unlock();
   return Keep(storage, EntryFor(file, number, *result));

@@ -39,7 +39,7 @@ class Stager {
   const Rejections& refusals() const { return refusals_; }
   /// The tasks that refused or nulled a value.
   const std::vector<FileTask>& rejecting() const { return rejecting_; }
-  [[nodiscard]] int64_t blank_lines() const { return blank_lines_; }
+  [[nodiscard]] const EmptyLines& empty_lines() const { return empty_lines_; }
   std::vector<std::string>& notes() { return notes_; }
 
  private:
@@ -65,7 +65,7 @@ class Stager {
   std::vector<FileEntry> hidden_;
   std::map<std::string, std::string> converted_;  // New paths, by the old.
   std::map<std::string, std::string> taken_;      // Who has a path, or is to get it.
-  int64_t blank_lines_ = 0;
+  EmptyLines empty_lines_;
   Rejections refusals_;
   std::vector<FileTask> rejecting_;
   std::vector<std::string> notes_;

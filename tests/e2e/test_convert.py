@@ -92,6 +92,14 @@ def test_a_folder_of_exports_becomes_a_table(recolumn, table, tmp_path):
     assert check(recolumn, sql, status=0) == []
 
 
+def test_options_settle_what_a_guess_leaves_in_doubt(recolumn, table):
+    save(table / "a.csv", "day;price;n\n03/04/2024;1.220,25;n/a\n05/04/2024;7,5;1\n")
+    notes = convert(recolumn, table, "orc", "--dry-run")["plan"]["notes"]
+    assert sum("stays text" in note for note in notes) == 3
+    convert(recolumn, table, "orc", "--date-format=dd/MM/yyyy", "--decimal-mark=,", "--null-if=n/a")
+    assert rows_of(table) == [(date(2024, 4, 3), Decimal("1220.25"), None), (date(2024, 4, 5), Decimal("7.5"), 1)]
+
+
 def test_names_do_not_collide_and_buckets_keep_their_numbers(recolumn, table):
     for number, name in enumerate(["000001_0", "a.csv", "a.csv.gz"]):
         save(table / name, f"{number}\n")

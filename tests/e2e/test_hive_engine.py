@@ -55,7 +55,11 @@ class Warehouse:
         return sorted(self.sql(f"SELECT {what} FROM t WHERE {where}"))
 
     def files(self):
-        return contents(Path(self.hive.table("t")["sd"]["location"].removeprefix("file:")))
+        """Without Hadoop's checksums."""
+        return {n: data for n, data in contents(self.folder()).items() if not n.endswith(".crc")}
+
+    def folder(self):
+        return Path(self.hive.table("t")["sd"]["location"].removeprefix("file:"))
 
     def locks(self):
         return self.hive.call("show_locks", rqst={"dbname": self.hive.database}).get("locks", [])
@@ -103,6 +107,8 @@ def test_updates_and_deletes_still_match_and_hive_compacts_them(recolumn, house)
     rows = ", ".join(f"({i}, '{i}.5', 'gone', {i % 2})" for i in range(8))
     clauses = "PARTITIONED BY (p int) CLUSTERED BY (id) INTO 2 BUCKETS"
     house.create("acid", "id int, price string, junk string", rows, clauses=clauses)
+    house.sql("INSERT INTO t VALUES (8, '1', 'gone', 0)")
+    house.sql("DELETE FROM t WHERE id = 8")
     house.engine.compact("t PARTITION (p=0)")
     house.sql("UPDATE t SET price = '9.25' WHERE id IN (1, 2)")
     house.sql("DELETE FROM t WHERE id IN (3, 4)")
@@ -115,6 +121,8 @@ def test_updates_and_deletes_still_match_and_hive_compacts_them(recolumn, house)
     assert (house.rows(), list(house.files()), house.locks()) == (expected, names, [])
     assert house.rows("id", "cost > 9") == [(1,), (2,)]
 
+    house.sql("INSERT INTO t VALUES (0.75, 0, 0)")
+    assert house.rows("min(cost), max(cost)") == [(Decimal("0.5"), Decimal("9.25"))]
     house.sql("DELETE FROM t WHERE id = 0")
     for p, kind in ((0, "minor"), (0, "major"), (1, "major")):
         if kind == "major" or house.engine.name == "hive-3.1":
@@ -122,6 +130,13 @@ def test_updates_and_deletes_still_match_and_hive_compacts_them(recolumn, house)
         assert house.rows() == expected[1:]
     assert {name.split("/")[1][:5] for name in house.files()} == {"base_"}
     assert "cannot roll back" in recolumn.run("rollback", house.address, *NOW, status=1).stderr
+
+
+def test_hive_goes_on_writing_and_trusts_no_old_statistics(recolumn, house):
+    house.create("acid", rows="(9, 2), (10, 2)")
+    alter(recolumn, house, CHANGES["retype"][0], "ALTER COLUMN c2 TYPE decimal(5,1)")
+    house.sql("INSERT INTO t VALUES ('11', 2.5)")
+    assert house.rows("max(c1), max(c2), count(c1)") == [("9", Decimal("2.5"), 3)]
 
 
 def test_an_insert_only_table(recolumn, house):
@@ -143,15 +158,14 @@ def test_open_and_aborted_writes_and_compactions_are_refused(recolumn, house):
     transaction, write = house.begin_write()
     assert "transaction is open" in refusal()
     house.hive.call("abort_txn", rqst={"txnid": transaction})
-    folder = Path(house.hive.table("t")["sd"]["location"].removeprefix("file:"))
-    aborted = folder / f"delta_{write:07}_{write:07}_0000"
+    aborted = house.folder() / f"delta_{write:07}_{write:07}_0000"
     aborted.mkdir()
     assert "aborted" in refusal()
     aborted.rmdir()
     house.sql("ALTER TABLE t COMPACT 'major'")
     assert "compaction" in refusal()
     assert house.files() == before
-    house.engine.compact("t")
+    house.engine.finish_compaction()
     alter(recolumn, house, "DROP COLUMN c1")
     assert house.rows() == [(2,), (4,)]
 
@@ -188,7 +202,7 @@ def test_a_compaction_that_begins_during_the_run_stops_it(recolumn, house, fault
     faults.before(lambda _: house.hive.call("compact", rqst=request), operation="alter_table.*", nth=1)
     assert "compaction" in alter(recolumn, house, "DROP COLUMN c1", status=1)["error"]["message"]
     assert (house.files(), house.rows()) == (before, [(1, 2), (3, 4)])
-    house.engine.compact("t")
+    house.engine.finish_compaction()
 
 
 @pytest.mark.parametrize("kind", ["text", "orc"])

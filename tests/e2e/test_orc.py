@@ -56,8 +56,8 @@ def test_a_rename_rewrites_only_the_tail(recolumn, table):
 def test_statistics_are_fresh(recolumn, table):
     path = write_orc(table / "a.orc", {"a": ["9", "10", None, "-3"]})
     recolumn.alter(table, "ALTER COLUMN a TYPE int")
-    [group] = recolumn.json("inspect", path)["groups"]
-    [chunk] = group["chunks"]
+    [group] = recolumn.json("inspect", path)["row_groups"]
+    [chunk] = group["columns"]
     assert (chunk["min"], chunk["max"], chunk["nulls"]) == ("-3", "10", 1)
 
 

@@ -7,6 +7,10 @@ import pytest
 from tables import leaves, quoted, read, read_orc, same
 
 
+# They hold values with no column around them, which no table's reader takes.
+BARE = ("TestOrcFile.testTimestamp.orc", "TestOrcFile.testWithoutCompressionBlockSize.orc")
+
+
 def rows(path):
     """Without the columns that Hive's transactions put around a row."""
     table = read_orc(path)
@@ -19,8 +23,7 @@ def rows(path):
 def samples(corpus):
     sources = sorted((corpus / "orc").glob("*.orc"))
     assert len(sources) > 15
-    # This one is a bare timestamp with no column, and so no table.
-    return [(each, rows(each)) for each in sources if each.name != "TestOrcFile.testTimestamp.orc"]
+    return [(each, rows(each)) for each in sources if each.name not in BARE]
 
 
 @pytest.fixture
@@ -91,3 +94,9 @@ def test_convert_to_parquet_and_back(recolumn, samples, tmp_path):
             for old, new in zip(before.columns, after.columns, strict=True):
                 is_coarse = format == "parquet" and pa.types.is_timestamp(old.type)
                 assert is_coarse or same(old, new), (source, format)
+
+
+@pytest.mark.parametrize("name", BARE)
+def test_bare_values_are_refused(recolumn, corpus, table, name):
+    shutil.copy(corpus / "orc" / name, table)
+    assert "bare values" in recolumn.alter(table, "DROP COLUMN a", status=2)["error"]["message"]

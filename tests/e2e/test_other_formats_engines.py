@@ -9,6 +9,7 @@ from text_tables import declare_text, save, text_table
 
 from conformance.compare import definition
 from conformance.engine import Table
+from conformance.spark import Spark
 
 ROWS = 30_000
 
@@ -44,7 +45,8 @@ def test_scans_and_filters_on_changed_orc(recolumn, spark, trino, table, codec):
         "DROP COLUMN items.element.x",
     )
     spark.sql("SET spark.sql.orc.filterPushdown = true")
-    for engine in (spark, trino):
+    # Trino has no LZO.
+    for engine in (spark,) if codec == "lzo" else (spark, trino):
         engine.declare("changed", Table(table, new, "orc"))
         [row] = engine.sql("SELECT kind, price, day, moment FROM changed WHERE k = 12345")
         moment = datetime(1970, 1, 1, 3, 25, 57, 345_000)
@@ -63,6 +65,13 @@ def test_scans_and_filters_on_changed_orc(recolumn, spark, trino, table, codec):
             assert engine.sql(f"SELECT count(id) FROM changed WHERE {where}") == [(count,)], where
 
 
+@pytest.fixture(scope="module")
+def hive_spark():
+    with Spark("4.1", hive=True) as session:
+        yield session
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("kind", "name", "text"),
     [
@@ -72,14 +81,14 @@ def test_scans_and_filters_on_changed_orc(recolumn, spark, trino, table, codec):
         ("json", "a.json", '{"n": "1.0", "gone": "x", "s": "a b"}\n'),
     ],
 )
-def test_changed_text(recolumn, spark, trino, table, kind, name, text):
+def test_changed_text(recolumn, hive_spark, trino, table, kind, name, text):
     save(table / name, text)
     sql = declare_text(table, "n string; gone string; s string", kind)
     changes = ["DROP COLUMN gone", "CHANGE COLUMN s label string FIRST"]
     type, value = ("string", "1.0") if kind == "csv" else ("int", 1)
     recolumn.alter(sql, *changes, f"ALTER COLUMN n TYPE {type}")
     # Spark has no JsonSerDe of its own.
-    for engine in (trino,) if kind == "json" else (spark, trino):
+    for engine in (trino,) if kind == "json" else (hive_spark, trino):
         engine.declare("changed", text_table(table, f"label string; n {type}", kind))
         assert engine.sql("SELECT * FROM changed") == [("a b", value)]
 

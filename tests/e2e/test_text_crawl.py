@@ -25,8 +25,9 @@ def types(report):
         ("semicolons.csv", CLEAN.replace(",", ";")),
         ("tabs.txt", CLEAN.replace(",", "\t")),
         ("unended.csv", CLEAN.strip()),
-        ("empty-rows.csv", CLEAN.replace("Ann\n", "Ann\n\n,,,,\n") + "\n"),
-        ("title.csv", "Sales in March\n\n" + CLEAN),
+        ("empty-rows.csv", CLEAN.replace("Ann\n", "Ann\n\n") + "\n"),
+        ("ended.csv", CLEAN.replace("\n", ",\n")),
+("title.csv", "Sales in March\n\n" + CLEAN),
         ("padded-title.csv", "Sales in March,,,,\n" + CLEAN),
         ("capitals.csv", CLEAN.replace("id,zip", "ID, Zip")),
         ("quoted.csv", CLEAN.replace("Ann", '"Ann, Jr."')),
@@ -37,6 +38,12 @@ def test_files_as_people_save_them(recolumn, table, name, text):
     save(table / name, text)
     report = recolumn.json("crawl", table)
     assert (types(report), report["rows"]) == (TYPES, 2)
+
+
+def test_a_line_of_only_separators_is_named(recolumn, table):
+    save(table / "a.csv", CLEAN + ",,,,\n")
+    report = recolumn.json("crawl", table)
+    assert (types(report), places(only(report["findings"], "T408"))) == (TYPES, [("a.csv", 4)])
 
 
 def test_the_last_row_counts(recolumn, table):
@@ -76,6 +83,21 @@ def test_ambiguous_dates_stay_text_and_say_why(recolumn, table):
     report = recolumn.json("crawl", table)
     assert types(report)["day"] == "string"
     assert "--date-format" in only(report["findings"], "T410")["advice"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [(CLEAN + "Total,,21.75,,\n", "total"), (CLEAN.replace(",", ", "), "space"), (CLEAN.replace(",", ";").replace(".", ","), "--decimal-mark")],
+)
+def test_doubts_are_named(recolumn, table, text, cause):
+    save(table / "a.csv", text)
+    doubts = [f for f in recolumn.json("crawl", table)["findings"] if f["code"] == "T410"]
+    assert any(cause in f"{doubt['message']} {doubt['advice']}" for doubt in doubts)
+
+
+def test_what_is_not_json_in_a_json_file_is_named(recolumn, table):
+    save(table / "a.jsonl", '# exported, today\n{"a": 1, "b": 2}\n')
+    assert "line 1" in recolumn.run("crawl", table, status=2).stderr
 
 
 def test_words_alone_leave_the_header_in_doubt(recolumn, table):

@@ -54,6 +54,12 @@ Status DoneOrAbsent(Result<Value> result) {
                                                                 : Done(std::move(result));
 }
 
+// Hive 4 keeps the statistics of a transactional table. The edit takes away the parameter that
+// vouches for them.
+Status Forgotten(Result<Value> result) {
+  return !result && result.error().what.contains("for a transactional table") ? Status() : DoneOrAbsent(std::move(result));
+}
+
 class HiveService final : public Service {
  public:
   HiveService(Server server, std::string database)
@@ -184,8 +190,7 @@ class HiveService final : public Service {
   Status ForgetStatistics(const Record& table, const Names& columns) override {
     for (const Column& column : table.columns) {
       if (!std::ranges::contains(columns, column.name)) continue;
-      RC_TRY(DoneOrAbsent(session_.Write(
-          {"delete_table_column_statistics",
+      RC_TRY(Forgotten(session_.Write({"delete_table_column_statistics",
            {Binary(database_), Binary(table.name), Binary(column.name), Binary("hive")},
            1})));
     }
@@ -198,7 +203,7 @@ class HiveService final : public Service {
       RC_ASSIGN(const std::string name, NameOf(table, partition.values));
       for (const Column& column : partition.columns) {
         if (!std::ranges::contains(columns, column.name)) continue;
-        RC_TRY(DoneOrAbsent(session_.Write({"delete_partition_column_statistics",
+        RC_TRY(Forgotten(session_.Write({"delete_partition_column_statistics",
                                             {Binary(database_), Binary(table.name), Binary(name),
                                              Binary(column.name), Binary("hive")},
                                             1})));

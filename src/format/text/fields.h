@@ -9,6 +9,7 @@
 
 #include "schema/serde.h"
 #include "schema/type.h"
+#include <limits>
 
 namespace recolumn::text_format {
 
@@ -33,8 +34,10 @@ inline bool IsNull(std::string_view raw, const Type& type, const TextDialect& di
   return raw == dialect.null_text;
 }
 
-/// The type of the values that are read from a leaf that is declared so: string, or binary.
+/// The type of the values that are read from a leaf that is declared so: text, or binary.
 inline Type TypeAsRead(const Type& declared) {
+  // Spaces after a char are padding, and nothing has checked its length.
+  if (declared.kind == TypeKind::kChar) return {.kind = TypeKind::kChar, .length = std::numeric_limits<int>::max()};
   return Type::Of(declared.kind == TypeKind::kBinary ? TypeKind::kBinary : TypeKind::kString);
 }
 

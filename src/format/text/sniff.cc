@@ -99,7 +99,7 @@ Sniffed Sniff(const Head& head, const TextHints& hints) {
   const bool is_array = start.starts_with('[') &&
                         (Trim(start.substr(1)).starts_with('{') || Trim(start.substr(1)) == "]");
   if (!separator && (start.starts_with('{') || is_array))
-    return {{.kind = TextDialect::Kind::kJson, .null_text = std::nullopt}};
+    return {JsonDialect()};
 
   Sniffed sniffed{
       BestDialect(head, separator ? std::string_view(&*separator, 1) : kUsualSeparators)};

@@ -16,6 +16,8 @@ using casting::IsPlainSpelling;
 
 // An object with more keys uses them as data.
 constexpr size_t kMostMembers = 20'000;
+// So few words among values may be a total, a unit or a note.
+constexpr int64_t kMostStrays = 2;
 constexpr size_t kShortDigits = 18;
 constexpr size_t kMostDigits = 38;
 constexpr size_t kDigitsOfDouble = 17;
@@ -59,7 +61,8 @@ void TypeGuess::AddText(std::string_view text, size_t file, int64_t line, bool o
   if (text.empty() || (seen_ & kWords) != 0) return;
   const unsigned kind = Classify(text, only_times);
   seen_ |= kind;
-  if (kind == kDate && !date_) date_ = {file, line, std::string(text)};
+ values_ += kind != 0 ? 1 : 0;
+ if (kind == kDate && !date_) date_ = {file, line, std::string(text)};
   if (kind == 0) AddOdd(casting::WithoutMargins(text), {file, line, std::string(text)}, only_times);
 }
 
@@ -74,14 +77,19 @@ void TypeGuess::AddOdd(std::string_view text, Sighting sighting, bool only_times
   unsigned kind = Classify(text, only_times);
   if (casting::Number number; kind == 0 && !only_times && !text.starts_with('+')) {
     const auto parsed = casting::ParseNumber(text, 0, number);
-    if (parsed || parsed.error() == casting::Cause::kAmbiguousNumber)
+    if (parsed || parsed.error() == casting::Cause::kAmbiguousNumber) {
+      const size_t mark = std::min(text.find_last_of(".,"), text.size() - 1);
+      whole_digits_ = std::max(whole_digits_, mark + 1);
+      scale_ = std::max(scale_, text.size() - mark - 1);
       return doubt(kDecimal, "--decimal-mark MARK");
+    }
   }
   if (kind == 0) {
     const auto time = casting::ParseDateText(text);
     if (!time && time.error() == casting::Cause::kAmbiguousDate)
       return doubt(text.contains(':') ? kTimestamp : kDate, "--date-format PATTERN");
-    kind = !time ? kWords : text.contains(':') ? kTimestamp : kDate;
+    if (!time) return doubt(++strays_ > kMostStrays ? unsigned{kWords} : 0U, "--on-invalid null, unless the line is a total or a note that should go");
+    kind = text.contains(':') ? kTimestamp : kDate;
   }
   seen_ |= kind;
   if (!odd_) odd_ = std::move(sighting);
@@ -112,7 +120,9 @@ void TypeGuess::AddNode(const JsonNode& node, size_t file, int64_t line) {
 }
 
 void TypeGuess::Merge(const TypeGuess& other) {
-  seen_ |= other.seen_;
+  values_ += other.values_;
+  strays_ += other.strays_;
+  seen_ |= other.seen_ | (strays_ > kMostStrays ? unsigned{kWords} : 0U);
   whole_digits_ = std::max(whole_digits_, other.whole_digits_);
   scale_ = std::max(scale_, other.scale_);
   digits_ = std::max(digits_, other.digits_);
@@ -141,7 +151,7 @@ Type TypeGuess::LeafType() const {
 
 Type TypeGuess::Settle(FieldPath& path, std::span<const std::string> files,
                        std::vector<TextRemark>& remarks) const {
-  if ((seen_ == kArray || seen_ == kObject) && !members_.empty()) {
+  if ((seen_ == kArray || seen_ == kObject) && !doubtful_ && !members_.empty()) {
     Type type = Type::Of(seen_ == kArray ? TypeKind::kArray : TypeKind::kStruct);
     for (size_t i = 0; i < members_.size(); ++i) {
       path.push_back(seen_ == kArray ? "element" : names_[i]);
@@ -151,7 +161,7 @@ Type TypeGuess::Settle(FieldPath& path, std::span<const std::string> files,
     }
     return type;
   }
-  Type type = LeafType();
+  Type type = strays_ > 0 && strays_ >= values_ ? Type::Of(TypeKind::kString) : LeafType();
   std::optional<Sighting> sighting = odd_;
   if (type.kind == TypeKind::kTimestamp) KeepFirst(sighting, date_);
   if (doubtful_) sighting = doubtful_;
