@@ -27,6 +27,7 @@ dependencies:
   - nlohmann_json=3.12.0
   - simdjson=4.6.11
   - indicators=2.3
+  - libadbc-driver-manager=1.10.0
   # Tests, their independent readers, and the benchmark's peers
   - gtest=1.17.0
   - rapidcheck=2023.4.13
@@ -45,4 +46,9 @@ dependencies:
   - mypy=1.20.0
   - pip=26.2.1
   - pip:
+      # Apache's own builds of the drivers, which are newer than conda-forge's.
+      - adbc-driver-postgresql==1.13.0
+      - adbc-driver-sqlite==1.13.0
+      - connectorx==0.4.6
+      - psycopg[binary]==3.3.11
       - tpchgen-cli==3.0.0

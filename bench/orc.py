@@ -60,7 +60,9 @@ def with_spark(spark: Spark, renames: bool, table: Path, out: Path) -> None:
     edit = f"withColumn('{COLUMN}', rows['{COLUMN}'].cast('bigint'))"
     if renames:
         edit = f"withColumnRenamed('{COLUMN}', '{NEW_NAME}')"
-    code = f"rows = spark.read.orc(table); rows.{edit}.write.orc(out, 'append', compression='snappy')"
+    code = (
+        f"rows = spark.read.orc(table); rows.{edit}.write.orc(out, 'append', compression='snappy')"
+    )
     spark.run(code, table=str(table), out=str(out))
 
 

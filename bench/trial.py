@@ -32,7 +32,9 @@ class Trial:
             self._verify(self.table)
             time_program(PROGRAM, "rollback", name, "--yes")
 
-        return Contender("recolumn", partial(time_program, PROGRAM, verb, name, *words, "--yes"), undo)
+        return Contender(
+            "recolumn", partial(time_program, PROGRAM, verb, name, *words, "--yes"), undo
+        )
 
     def peer(self, name: str, rewrite: Callable[[Path, Path], None]) -> Contender:
         out = self.table.parent / "out"
@@ -54,7 +56,7 @@ class Trial:
         size = sum(path.stat().st_size for path in self.table.iterdir()) / 10**6
         return (
             f"Scale factor {lineitem.SCALE_FACTOR}: {self.expected[0]:,} rows,"
-            f" {size:.0f} MB in {lineitem.FILES} files, in the page cache. Seconds until the output is"
-            " synced: the median, and the range. recolumn is timed as a whole process, verification"
-            " included; the peers are timed warm, without their start-up.\n\n"
+            f" {size:.0f} MB in {lineitem.FILES} files, in the page cache. Seconds until the"
+            " output is synced: the median, and the range. recolumn is timed as a whole process,"
+            " verification included; the peers are timed warm, without their start-up.\n\n"
         )

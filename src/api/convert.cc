@@ -8,14 +8,14 @@
 #include "api/whole_table.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "cast/column_options.h"
+#include "plan/rewrite.h"
 #include "plan/stored_form.h"
+#include "schema/field_lookup.h"
 #include "schema/hive_type.h"
 #include "schema/table_parameters.h"
 #include "schema/type_text.h"
 #include "table/infer.h"
-#include "cast/column_options.h"
-#include "plan/rewrite.h"
-#include "schema/field_lookup.h"
 
 namespace recolumn {
 namespace {
@@ -25,21 +25,28 @@ Status SettleGuess(const TextGuess& guess, ChangeDraft& draft) {
   Recipe& recipe = draft.recipe;
   for (const TextRemark& remark : guess.remarks) {
     if (remark.is_certain) continue;
-    RC_ASSIGN(const CastOptions options, OptionsFor(recipe.settings, NameableColumns(recipe), {&remark.column, 1}));
-    const bool is_time = remark.meant.kind == TypeKind::kDate || remark.meant.kind == TypeKind::kTimestamp;
+    RC_ASSIGN(const CastOptions options,
+              OptionsFor(recipe.settings, NameableColumns(recipe), {&remark.column, 1}));
+    const bool is_time =
+        remark.meant.kind == TypeKind::kDate || remark.meant.kind == TypeKind::kTimestamp;
     const bool names_spelling = is_time ? !options.date_format.empty() : options.decimal_mark != 0;
     const bool names_null = !options.null_if.empty() || options.null_on_invalid;
     const bool needs_spelling = remark.advice.starts_with("--d");
     if (needs_spelling ? names_spelling : names_null) {
       *TypeAt(recipe.columns_after, remark.column) = remark.meant;
     } else {
-      draft.notes.push_back(fmt::format("{} stays text because of line {} of {}; it becomes {} with {}", PathText(remark.column), remark.line, remark.file, TypeText(remark.meant), remark.advice));
+      draft.notes.push_back(fmt::format(
+          "{} stays text because of line {} of {}; it becomes {} with {}", PathText(remark.column),
+          remark.line, remark.file, TypeText(remark.meant), remark.advice));
     }
   }
   std::vector<std::string> columns;
-  for (const Field& column : recipe.columns_after.children) columns.push_back(NameText(column.name) + ' ' + TypeText(column.type));
+  for (const Field& column : recipe.columns_after.children)
+    columns.push_back(NameText(column.name) + ' ' + TypeText(column.type));
   draft.summary.push_back("the columns that all rows suggest: " + Join(columns, ", "));
-  if (guess.doubts_header) draft.notes.emplace_back("the first line is taken for a header; if it is a row, pass --header-lines 0");
+  if (guess.doubts_header)
+    draft.notes.emplace_back(
+        "the first line is taken for a header; if it is a row, pass --header-lines 0");
   if (guess.is_padded) draft.notes.emplace_back(kPaddedFields);
   return {};
 }
@@ -97,7 +104,8 @@ Result<PlannedChange> PlanConvert(const Context& context, const ConvertRequest& 
     // The guess has the partition keys that files hold too, which the definition leaves out.
     recipe.columns_before = recipe.columns_after = survey.text_guess->columns;
     RC_TRY(SettleGuess(*survey.text_guess, draft));
-    for (Field& column : inferred.definition.columns.children) column = *FindField(recipe.columns_after, {column.name});
+    for (Field& column : inferred.definition.columns.children)
+      column = *FindField(recipe.columns_after, {column.name});
   }
   AddNotes(table, draft);
   RC_TRY(PlanCatalogAndCopy(context, opened, inferred, draft));

@@ -65,8 +65,9 @@ Status RequireColumns(const Survey& survey, const TableDefinition& table) {
   if (!survey.unreadable.empty()) {
     const UnreadableFile& first = survey.unreadable.front();
     const char* lead = survey.unreadable.size() > 1 ? "no file can be read; the first: " : "";
-    return FailAt(ErrorKind::kBadInput, first.entry.path, lead + first.error.what,
-                  first.error.next);
+    return FailAt(ErrorKind::kBadInput,
+                  first.error.where.empty() ? first.entry.path : first.error.where,
+                  lead + first.error.what, first.error.next);
   }
   return FailAt(ErrorKind::kBadInput, survey.location, "there is no data file here",
                 survey.links.empty() ? "names that start with \"_\" or \".\" are hidden"

@@ -54,9 +54,9 @@ Result<bool> AddEffects(const Scene& scene, const Difference& difference, const 
   std::vector<Engine> sparks;
   std::ranges::copy_if(scene.subject.engines, std::back_inserter(sparks), IsSpark);
   TableDefinition believed;
- believed.format = shape.format;
- believed.columns = copy;
- believed.provider = "parquet";
+  believed.format = shape.format;
+  believed.columns = copy;
+  believed.provider = "parquet";
   RC_ASSIGN(const auto predictions, PredictRead(sparks, believed, shape));
   bool misreads = false;
   for (const ColumnPrediction& prediction : predictions) {

@@ -71,7 +71,10 @@ void FindTextGuesses(const Scene& scene, Findings& findings) {
     if (scene.Selects(remark.column)) findings.push_back(RemarkFinding(scene, remark));
   }
   if (guess->is_padded) {
-    findings.push_back({.code = FindingCode::kGuessedText, .severity = Severity::kWarning, .message = std::string(kPaddedFields), .advice = "if it is not meant, save the files without it"});
+    findings.push_back({.code = FindingCode::kGuessedText,
+                        .severity = Severity::kWarning,
+                        .message = std::string(kPaddedFields),
+                        .advice = "if it is not meant, save the files without it"});
   }
   if (!guess->doubts_header) return;
   findings.push_back({.code = FindingCode::kGuessedText,

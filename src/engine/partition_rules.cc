@@ -6,7 +6,6 @@
 #include "engine/leaf_rules.h"
 #include "schema/type_text.h"
 
-
 namespace recolumn {
 namespace {
 
@@ -96,8 +95,9 @@ Result<std::vector<PartitionPrediction>> PredictPartition(std::span<const Engine
   };
   add_pairs(false, [](auto&&...) {});
 
-  const TableDefinition believed{.format = table.format, .columns = own_columns, .serde_parameters = table.serde_parameters};
-for (const Engine reader : engines) {
+  const TableDefinition believed{
+      .format = table.format, .columns = own_columns, .serde_parameters = table.serde_parameters};
+  for (const Engine reader : engines) {
     if (engine::IsSpark(reader)) continue;
     std::vector<ColumnPrediction> reads;
     if (file != nullptr) {

@@ -102,7 +102,7 @@ class Conversion {
     using enum LineFault::Kind;
     std::string_view reason;
     if (fault.kind == kBlankLine) ++result_.empty_lines.blank;
- if (fault.kind == kOnlySeparators) ++result_.empty_lines.only_separators;
+    if (fault.kind == kOnlySeparators) ++result_.empty_lines.only_separators;
     if (fault.kind == kSplitQuotes) reason = text_format::kSplitQuotesReason;
     if (fault.kind == kOtherNesting) reason = text_format::kOtherNestingReason;
     if ((fault.kind == kExtraFields || fault.kind == kExtraKey) && !rewrite_.drops_undeclared) {

@@ -81,7 +81,7 @@ struct TaskResult {
 
   Kind kind = Kind::kSame;
   FileVersion output;
-  int64_t data_end = 0;     // Where the output's last row group ends.
+  int64_t data_end = 0;  // Where the output's last row group ends.
   EmptyLines empty_lines;
   Work work;
   Rejections rejections;

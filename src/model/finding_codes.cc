@@ -493,7 +493,8 @@ std::vector<Explanation> TextFindings() {
        "Lines are empty",
        "Editors and spreadsheets leave them between rows and at the end.",
        "Engines show a row of NULLs for each. With JSON, some fail.",
-       "`repair` removes them, and `convert` leaves them out. A line of only separators may be a row of empty values, so it stays.",
+       "`repair` removes them, and `convert` leaves them out. A line of only separators may be a "
+       "row of empty values, so it stays.",
        {}},
       {kCsvTypes,
        "T409",

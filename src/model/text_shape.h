@@ -32,8 +32,8 @@ struct LineFault {
 
     // Of fields between separators.
     kOnlySeparators,  // An empty row of a spreadsheet, or a row of empty values.
- kExtraFields,  // More than there are columns.
-    kLongLine,     // More than in the file's other lines.
+    kExtraFields,     // More than there are columns.
+    kLongLine,        // More than in the file's other lines.
     kShortLine,
     kQuotes,       // Which the SerDe does not know.
     kSplitQuotes,  // The same, around a separator.
@@ -76,10 +76,11 @@ struct TextGuess {
   Type columns;
   std::vector<TextRemark> remarks;
   bool doubts_header = false;  // All fields are words, so nothing tells a header from a row.
-  bool is_padded = false;  // A space follows each separator.
+  bool is_padded = false;      // A space follows each separator.
 };
 
-inline constexpr std::string_view kPaddedFields = "a space follows each separator, and stays part of a value of text";
+inline constexpr std::string_view kPaddedFields =
+    "a space follows each separator, and stays part of a value of text";
 
 /// What the user says of such files, which is then not guessed.
 struct TextHints {

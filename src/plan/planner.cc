@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "base/text.h"
 #include "plan/file_mapping.h"
@@ -13,7 +14,6 @@
 #include "schema/hive_type.h"
 #include "schema/merge.h"
 #include "schema/table_parameters.h"
-#include <ranges>
 
 namespace recolumn {
 namespace {
@@ -59,8 +59,10 @@ Status JudgeReaders(const Recipe& recipe, const FileShape& shape, ShapePlan& pla
 }  // namespace
 
 Planner::Planner(Recipe recipe, std::vector<PastRun> past_runs)
-    : recipe_(std::move(recipe)), past_runs_(std::move(past_runs)),
- no_rows_(std::make_shared<const FileShape>(FileShape{.format = FileFormat::kText, .schema = recipe_.columns_before, .text = TextShape()})) {}
+    : recipe_(std::move(recipe)),
+      past_runs_(std::move(past_runs)),
+      no_rows_(std::make_shared<const FileShape>(FileShape{
+          .format = FileFormat::kText, .schema = recipe_.columns_before, .text = TextShape()})) {}
 
 Result<ShapePlan> Planner::MakePlan(const FileShape& shape) const {
   ShapePlan plan{.old_schema = SchemaDigest(shape.schema)};
@@ -135,7 +137,9 @@ Result<FilePlans> Planner::Plan(const Survey& survey) {
     plans.notes.resize(kMostNotes);
     plans.notes.back() = Counted(count - kMostNotes + 1, "more file") + " cannot be read either";
   }
-  for (const DataFile& file : std::views::join(std::array<std::span<const DataFile>, 2>{survey.files, empty_files})) { FilePlan& plan = plans.files.emplace_back(file.entry, file.rows);
+  for (const DataFile& file :
+       std::views::join(std::array<std::span<const DataFile>, 2>{survey.files, empty_files})) {
+    FilePlan& plan = plans.files.emplace_back(file.entry, file.rows);
     if (file.shape->text && !survey.text_guess) plan.rows.reset();
     const auto shape = At(file.entry.path, PlanFile(file));
     if (!shape && recipe_.quarantines && shape.error().kind == ErrorKind::kRefused) {

@@ -56,7 +56,7 @@ class Planner {
 
   Recipe recipe_;
   std::vector<PastRun> past_runs_;
- std::shared_ptr<const FileShape> no_rows_;
+  std::shared_ptr<const FileShape> no_rows_;
   std::map<std::shared_ptr<const FileShape>, Result<ShapePlan>> plans_;
 };
 

@@ -56,9 +56,11 @@ class Execution {
       report.definition = change_.catalog->Describe(change_.edit).value_or("");
     }
     const auto [blank, only_separators] = stager.empty_lines();
-if (blank > 0) report.notes.push_back(Counted(blank, "empty line") + " gave no row");
-if (only_separators > 0) report.notes.push_back(Counted(only_separators, "line") + " of only separators gave a row of empty values each");
-std::ranges::move(stager.notes(), std::back_inserter(report.notes));
+    if (blank > 0) report.notes.push_back(Counted(blank, "empty line") + " gave no row");
+    if (only_separators > 0)
+      report.notes.push_back(Counted(only_separators, "line") +
+                             " of only separators gave a row of empty values each");
+    std::ranges::move(stager.notes(), std::back_inserter(report.notes));
     return report;
   }
 

@@ -166,7 +166,7 @@ Status Stager::Finish(Storage& storage, const FilePlan& file, int64_t number, co
     return {};
   }
   empty_lines_.blank += result->empty_lines.blank;
- empty_lines_.only_separators += result->empty_lines.only_separators;
+  empty_lines_.only_separators += result->empty_lines.only_separators;
   run_.journal.needs_swap |= file.shape->needs_swap && !Copies();
   lock.unlock();
   return Keep(storage, EntryFor(file, number, *result));

@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <ranges>
 #include <span>
 #include <utility>
 
@@ -17,7 +18,6 @@
 #include "format/text/profile.h"
 #include "format/text/sniff.h"
 #include "format/text/streams.h"
-#include <ranges>
 
 namespace recolumn {
 namespace {
@@ -29,7 +29,7 @@ struct Candidate {
   UnreadableFile file;
   std::optional<Sniffed> sniffed;
   bool is_text = false;
- bool is_padded = false;
+  bool is_padded = false;
   std::shared_ptr<const FileShape> shape;
   TextProfile profile;
 };
@@ -120,11 +120,15 @@ class Guesser {
     if (Trim(head.text()).empty()) return {};
     Sniffed sniffed = text_format::Sniff(head, hints);
     // What else such a file holds is a fault to be named, and no table of fields.
-    if (!hints.separator && EndsInAny(file.entry().path, {".json", ".jsonl", ".ndjson"})) sniffed = {text_format::JsonDialect()};
+    if (!hints.separator && EndsInAny(file.entry().path, {".json", ".jsonl", ".ndjson"}))
+      sniffed = {text_format::JsonDialect()};
     const std::string_view text = head.text();
     const char separator = sniffed.dialect.separator();
-    const auto is_tight = [&](const auto& pair) { return std::get<0>(pair) == separator && std::get<1>(pair) != ' '; };
-    candidate.is_padded = !sniffed.dialect.IsJson() && text.contains(separator) && std::ranges::none_of(std::views::pairwise(text), is_tight);
+    const auto is_tight = [&](const auto& pair) {
+      return std::get<0>(pair) == separator && std::get<1>(pair) != ' ';
+    };
+    candidate.is_padded = !sniffed.dialect.IsJson() && text.contains(separator) &&
+                          std::ranges::none_of(std::views::pairwise(text), is_tight);
     const bool is_prose = !sniffed.dialect.IsJson() && sniffed.fields < 2 &&
                           !sniffed.is_header_evident && !hints.separator &&
                           !IsNamedAsTable(file.entry().path);
@@ -175,7 +179,8 @@ class Guesser {
     guess_.doubts_header &= guess_.dialect.header_lines > 0;
     keep_commonest([](const Sniffed& file) { return file.header; });
     guess_.is_padded = std::ranges::any_of(candidates_, &Candidate::is_padded);
-    // Some writers end each line with a separator. The rows show whether the last field holds anything.
+    // Some writers end each line with a separator. The rows show whether the last field holds
+    // anything.
     std::vector<std::string> header = files.front()->header;
     while (!header.empty() && header.back().empty()) header.pop_back();
     const size_t fields = files.front()->fields;

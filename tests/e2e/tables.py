@@ -37,7 +37,9 @@ def chunks(path):
 
 def write_orc(path, columns, **options):
     path.parent.mkdir(parents=True, exist_ok=True)
-    orc.write_table(columns if isinstance(columns, pa.Table) else pa.table(columns), path, **options)
+    orc.write_table(
+        columns if isinstance(columns, pa.Table) else pa.table(columns), path, **options
+    )
     return path
 
 

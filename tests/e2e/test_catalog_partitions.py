@@ -11,7 +11,7 @@ import pytest
 from catalog_tables import COLUMNS, NOW, ROWS, Entry, every_metastore, under
 from checking import check, codes, names, only, run_cure
 from remote_tables import raises_fence
-from tables import contents, write
+from tables import contents, read, write
 
 from tests.services.faults import Fault
 
@@ -190,15 +190,19 @@ def test_a_partition_of_another_format_fails_only_spark(recolumn, catalog):
 
 
 @every_metastore
-def test_a_partition_of_another_format_is_never_changed(recolumn, catalog):
+def test_a_partition_of_another_format_is_no_stranger(recolumn, catalog):
     table = catalog.make(["1"])
     (catalog.folder / "day=2").mkdir()
     pyarrow.orc.write_table(pa.table(ROWS), catalog.folder / "day=2/a")
     catalog.add_partition(["2"], Entry(catalog.folder / "day=2", format="orc"))
     before = contents(catalog.folder), catalog.whole()
     assert recolumn.json("repair", table, "--quarantine", *NOW)["run"] is None
-    assert "day=2/a" in recolumn.run("alter", table, RETYPE, *NOW, status=None).stderr
     assert (contents(catalog.folder), catalog.whole()) == before
+    assert recolumn.json("alter", table, RETYPE, *NOW)["files_changed"] == 2
+    assert (
+        pyarrow.orc.read_table(catalog.folder / "day=2/a").to_pydict()
+        == read(catalog.folder / "day=1/000000_0").to_pydict()
+    )
 
 
 @every_metastore

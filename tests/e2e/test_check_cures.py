@@ -86,9 +86,10 @@ def test_a_stale_spark_schema(recolumn, table):
     assert_cured(recolumn, sql, "N207", 1, 0)
 
 
-def test_an_orc_table_is_cured_in_the_catalog(recolumn, table):
+@pytest.mark.parametrize("index", [0, 1])
+def test_an_orc_table_has_both_cures(recolumn, table, index):
     pyarrow.orc.write_table(pa.table({"n": [2**40]}), table / "a")
-    assert_cured(recolumn, declare(table, "n int", stored_as="ORC"), "S104", 1, 0)
+    assert_cured(recolumn, declare(table, "n int", stored_as="ORC"), "S104", 2, index)
 
 
 def test_a_proposed_definition_is_reached_with_alter(recolumn, table):

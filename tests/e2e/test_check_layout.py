@@ -53,10 +53,10 @@ def test_files_of_another_format(recolumn, table):
         assert (finding["code"], names(finding, table)) == ("L303", odd)
 
 
-def test_a_text_table_is_not_called_clean_or_broken(recolumn, table):
+def test_an_avro_table_is_not_called_clean_or_broken(recolumn, table):
     (table / "a.csv").write_text("1\n")
-    sql = declare(table, "id bigint", stored_as="TEXTFILE")
-    assert "Parquet and ORC" in recolumn.run("check", sql, status=2).stderr
+    sql = declare(table, "id bigint", stored_as="AVRO")
+    assert "Parquet, ORC and text" in recolumn.run("check", sql, status=2).stderr
 
 
 def test_two_folders_with_one_value(recolumn, table):

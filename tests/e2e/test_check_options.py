@@ -54,7 +54,6 @@ def test_where(recolumn, table, drifted, predicate, expected):
         ("--column", "vv", 'did you mean "v"?'),
         ("--ignore", "S999", "no finding"),
         ("--engine", "presto", "choose from"),
-        ("--engine", "hive-3.1", "no rules"),
         ("--baseline", __file__, "no report"),
         ("--schema", "absent.sql", "absent.sql"),
     ],

@@ -230,7 +230,7 @@ def test_orc_overflow_reads_as_null_in_spark(recolumn, table):
     overflow = only(findings, "S104")
     assert (names(overflow, table), overflow["outcomes"]) == (["big"], {"spark-4.1": "null"})
     assert only(findings, "S103")["severity"] == "note"
-    [cure] = overflow["cures"]
+    cure, _ = overflow["cures"]
     assert cure["command"].endswith("TYPE bigint' --catalog-only --engine spark-4.1")
 
 

@@ -98,7 +98,8 @@ def test_footers_clear_an_ordinary_table(table, format):
     else:
         write(table / "a", content)
     columns = dict(zip(content.column_names, values, strict=True))
-    outcomes = predict(Table(table, columns, format), [*recordings.ENGINES, "athena"], scan=False)
+    # Hive 3 reads no INT64 timestamp, and either Hive may shift old ones in ORC.
+    outcomes = predict(Table(table, columns, format), ["spark", "trino", "athena"], scan=False)
     assert set(outcomes.values()) <= {"ok", "rounded"}
 
 

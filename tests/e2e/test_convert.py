@@ -21,7 +21,9 @@ def convert(recolumn, table, target, *options, **more):
 
 @both
 def test_text_becomes_typed_and_comes_back(recolumn, table, target):
-    text = "id,price,x,day,at,ok,s\n1,1.5,0.1,2024-03-09,2024-03-09 01:02:03.25,true,é\n\n,,,,,,\\N\n"
+    text = (
+        "id,price,x,day,at,ok,s\n1,1.5,0.1,2024-03-09,2024-03-09 01:02:03.25,true,é\n\n,,,,,,\\N\n"
+    )
     save(table / "a.csv.gz", text)
     columns = "id int; price decimal(5,2); x double; day date; at timestamp; ok boolean; s string"
     sql = declare_text(table, columns, header=True)
@@ -53,7 +55,10 @@ def test_parquet_to_orc_and_back(recolumn, table):
     columns = {
         "n": pa.array(range(count), pa.uint32()),
         "d": pa.array([Decimal(i).scaleb(-2) for i in range(count)], pa.decimal128(24, 2)),
-        "l": [None if i % 7 == 0 else [{"x": i, "y": None if i % 2 else "y"}] * (i % 3) for i in range(count)],
+        "l": [
+            None if i % 7 == 0 else [{"x": i, "y": None if i % 2 else "y"}] * (i % 3)
+            for i in range(count)
+        ],
         "b": [bytes([i % 256]) for i in range(count)],
         "old": [date(1500, 1, 1)] * count,
     }
@@ -97,7 +102,10 @@ def test_options_settle_what_a_guess_leaves_in_doubt(recolumn, table):
     notes = convert(recolumn, table, "orc", "--dry-run")["plan"]["notes"]
     assert sum("stays text" in note for note in notes) == 3
     convert(recolumn, table, "orc", "--date-format=dd/MM/yyyy", "--decimal-mark=,", "--null-if=n/a")
-    assert rows_of(table) == [(date(2024, 4, 3), Decimal("1220.25"), None), (date(2024, 4, 5), Decimal("7.5"), 1)]
+    assert rows_of(table) == [
+        (date(2024, 4, 3), Decimal("1220.25"), None),
+        (date(2024, 4, 5), Decimal("7.5"), 1),
+    ]
 
 
 def test_names_do_not_collide_and_buckets_keep_their_numbers(recolumn, table):
@@ -105,7 +113,9 @@ def test_names_do_not_collide_and_buckets_keep_their_numbers(recolumn, table):
         save(table / name, f"{number}\n")
     write(table / "a.parquet", {"id": pa.array([3], pa.int32())})
     convert(recolumn, declare_text(table, "id int"), "parquet")
-    assert list(contents(table)) == [f"{n}.parquet" for n in ("000001_0", "a", "a_copy_1", "a_copy_2")]
+    assert list(contents(table)) == [
+        f"{n}.parquet" for n in ("000001_0", "a", "a_copy_1", "a_copy_2")
+    ]
     assert sorted(rows_of(table)) == [(0,), (1,), (2,), (3,)]
 
 
@@ -152,8 +162,13 @@ def test_the_catalog_follows(recolumn, catalog):
 def test_each_partition_is_read_by_its_own_serde(recolumn, catalog):
     address = catalog.make(days=["1"])
     save(catalog.folder / "day=2" / "000000_0", "3|7|3.75\n")
-    write_orc(catalog.folder / "day=3" / "000000_0", {"_col0": [4], "_col1": pa.array([8], pa.int32()), "_col2": ["4.00"]})
-    catalog.add_partition(["2"], Entry(catalog.folder / "day=2", format="text", serde={"field.delim": "|"}))
+    write_orc(
+        catalog.folder / "day=3" / "000000_0",
+        {"_col0": [4], "_col1": pa.array([8], pa.int32()), "_col2": ["4.00"]},
+    )
+    catalog.add_partition(
+        ["2"], Entry(catalog.folder / "day=2", format="text", serde={"field.delim": "|"})
+    )
     catalog.add_partition(["3"], Entry(catalog.folder / "day=3", format="orc"))
 
     recolumn.json("alter", address, "CHANGE COLUMN price cost decimal(4,2) FIRST", *NOW)
@@ -161,7 +176,9 @@ def test_each_partition_is_read_by_its_own_serde(recolumn, catalog):
     cures = {f["cures"][0]["command"] for f in check(recolumn, address) if f["code"] == "L314"}
     assert cures == {f"recolumn convert {address} --to parquet"}
     convert(recolumn, address, "parquet")
-    assert [row[0] for row in rows_of(catalog.folder)] == [Decimal(n) for n in ("1.5", "2.25", "3.75", "4")]
+    assert [row[0] for row in rows_of(catalog.folder)] == [
+        Decimal(n) for n in ("1.5", "2.25", "3.75", "4")
+    ]
     assert str(catalog.whole()).count(FORMATS["parquet"][2]) == 4
     assert "field.delim" not in str(catalog.whole())
     assert check(recolumn, address, status=0) == []

@@ -138,7 +138,7 @@ def test_a_wrong_call_says_why(recolumn, table, options, words):
 
 def test_a_location_without_data(recolumn, table):
     assert crawl(recolumn, table / "nothing", status=2)["error"]["kind"] == "not_found"
-    assert "no Parquet or ORC file" in crawl(recolumn, table, status=2)["error"]["message"]
+    assert "no data file" in crawl(recolumn, table, status=2)["error"]["message"]
     (table / "a.csv").write_text("id,name\n1,first\n")
     assert crawl(recolumn, table, status=2)["error"]["where"] == str(table / "a.csv")
 

@@ -199,7 +199,9 @@ def test_a_compaction_that_begins_during_the_run_stops_it(recolumn, house, fault
     house.create("acid")
     house.sql("INSERT INTO t VALUES (3, 4)")
     before, request = house.files(), {"dbname": house.hive.database, "tablename": "t", "type": 2}
-    faults.before(lambda _: house.hive.call("compact", rqst=request), operation="alter_table.*", nth=1)
+    faults.before(
+        lambda _: house.hive.call("compact", rqst=request), operation="alter_table.*", nth=1
+    )
     assert "compaction" in alter(recolumn, house, "DROP COLUMN c1", status=1)["error"]["message"]
     assert (house.files(), house.rows()) == (before, [(1, 2), (3, 4)])
     house.engine.finish_compaction()
@@ -222,14 +224,20 @@ def test_the_fence_stops_hive(recolumn, house, faults, kind):
     assert "stopped" in seen and all(each in ("stopped", [(1, 2)]) for each in seen)
 
 
-@pytest.mark.parametrize(("kind", "target"), [("text", "orc"), ("text", "parquet"), ("orc", "parquet")])
+@pytest.mark.parametrize(
+    ("kind", "target"), [("text", "orc"), ("text", "parquet"), ("orc", "parquet")]
+)
 def test_hive_reads_what_convert_writes(recolumn, house, kind, target):
     columns = "id int, d decimal(9,2), day date, ts timestamp, c char(4), f float, b binary"
     row = "(1, 1.25, '2024-03-09', '2024-03-09 01:02:03.456', 'ab', 0.1, 'xy', 7)"
     clauses = "PARTITIONED BY (p int) CLUSTERED BY (id) INTO 2 BUCKETS"
     house.create(kind, columns, row, clauses=clauses)
     before = house.rows()
-    assert before[0][1:4] == (Decimal("1.25"), date(2024, 3, 9), datetime(2024, 3, 9, 1, 2, 3, 456000))
+    assert before[0][1:4] == (
+        Decimal("1.25"),
+        date(2024, 3, 9),
+        datetime(2024, 3, 9, 1, 2, 3, 456000),
+    )
     recolumn.run("convert", house.address, "--to", target, *NOW)
     assert house.rows() == before
     assert target in house.hive.partitions("t")[0]["sd"]["inputFormat"].lower()

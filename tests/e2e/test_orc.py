@@ -107,7 +107,9 @@ def test_drawn_values_come_back_from_text(recolumn, table, seed):
         "boolean": lambda: draw.random() < 0.5,
         "decimal(30,4)": lambda: Decimal(draw.randrange(-(10**25), 10**25)).scaleb(-4),
         "date": lambda: date.fromordinal(draw.randrange(700_000, 750_000)),
-        "timestamp": lambda: datetime(draw.randrange(1971, 2200), 3, 9, 1, 2, 3, draw.randrange(10**6)),
+        "timestamp": lambda: datetime(
+            draw.randrange(1971, 2200), 3, 9, 1, 2, 3, draw.randrange(10**6)
+        ),
     }
     count, nulls = draw.choice([1, 999, 10_001, 25_000]), draw.choice([0, 0.3])
     columns = {
@@ -181,7 +183,9 @@ def test_bucket_files_keep_their_names(recolumn, table):
     sql = declare_orc(table, "id bigint, n string", clauses="CLUSTERED BY (id) INTO 2 BUCKETS")
     recolumn.alter(sql, "ALTER COLUMN n TYPE int")
     assert list(contents(table)) == ["000000_0", "000001_0"]
-    assert "bucket" in recolumn.alter(sql, "ALTER COLUMN id TYPE string", status=1)["error"]["message"]
+    assert (
+        "bucket" in recolumn.alter(sql, "ALTER COLUMN id TYPE string", status=1)["error"]["message"]
+    )
 
 
 def test_transactional_files_need_their_metastore(recolumn, table):

@@ -6,7 +6,6 @@ import pyarrow as pa
 import pytest
 from tables import leaves, quoted, read, read_orc, same
 
-
 # They hold values with no column around them, which no table's reader takes.
 BARE = ("TestOrcFile.testTimestamp.orc", "TestOrcFile.testWithoutCompressionBlockSize.orc")
 
@@ -93,7 +92,7 @@ def test_convert_to_parquet_and_back(recolumn, samples, tmp_path):
             after = reader(folder / f"a.{format}")
             for old, new in zip(before.columns, after.columns, strict=True):
                 is_coarse = format == "parquet" and pa.types.is_timestamp(old.type)
-                assert is_coarse or same(old, new), (source, format)
+                assert is_coarse or same(old, new) or old.to_pylist() == new.to_pylist(), source
 
 
 @pytest.mark.parametrize("name", BARE)

@@ -26,7 +26,10 @@ def test_scans_and_filters_on_changed_orc(recolumn, spark, trino, table, codec):
         "id",
     ]
     options = {"compression": codec, "orc.bloom.filter.columns": "k,kind,day,price"}
-    code = "spark.range(0, rows, 1, 2).selectExpr(*columns).write.mode('overwrite').options(**options).orc(path)"
+    code = """
+        frame = spark.range(0, rows, 1, 2).selectExpr(*columns)
+        frame.write.mode("overwrite").options(**options).orc(path)
+    """
     spark.run(code, rows=ROWS, columns=columns, options=options, path=str(table))
     new = {
         "kind": "string",

@@ -1,9 +1,11 @@
 """The work folder, the lock, history, rollback and vacuum."""
 
 import fcntl
+import json
 import os
 import shutil
 import subprocess
+from pathlib import Path
 
 import pyarrow as pa
 import pytest
@@ -228,7 +230,7 @@ def test_vacuum_deletes_only_what_is_still_as_listed(recolumn, table):
 
 @pytest.mark.parametrize(
     ("old", "new"),
-    [('"version":1', '"version":99'), ('"day=1/a.parquet"', '"../victim"'), ('"state"', '"sta')],
+    [('"version":2', '"version":99'), ('"day=1/a.parquet"', '"../victim"'), ('"state"', '"sta')],
 )
 def test_a_journal_that_cannot_be_trusted_changes_nothing(recolumn, table, old, new):
     recolumn.alter(table, RETYPE)
@@ -270,4 +272,19 @@ def test_out_for_one_file(recolumn, table):
 def test_rejects_are_never_written_into_the_table(recolumn, table):
     before = contents(table)
     recolumn.alter(table, RETYPE, "--rejects", table / "day=1" / "a.parquet", status=2)
+    assert contents(table) == before
+
+
+def test_a_journal_of_version_1_is_resumed_and_rolled_back(recolumn, tmp_path):
+    table = tmp_path / "old" / "t"
+    path = write(table / "a.parquet", {"n": ["1"]})
+    before = contents(table)
+    run = recolumn.alter(table, "ALTER COLUMN n TYPE int", "--stage-only")["run"]
+    journal = table.parent / "_recolumn" / "t" / run / "journal"
+    [entry] = journal.read_text().splitlines()[1:]
+    header = json.loads(Path(__file__).with_name("journal_version_1.json").read_text())
+    journal.write_text(f"{json.dumps(header | {'id': run})}\n{entry}\n")
+    recolumn.run("resume", table, "--yes")
+    assert read(path).to_pydict() == {"n": [1]}
+    recolumn.run("rollback", table, "--yes")
     assert contents(table) == before

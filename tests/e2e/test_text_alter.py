@@ -50,9 +50,13 @@ def test_a_retype_checks_every_value(recolumn, table):
         ("bigint", "86400", "timestamp", ["--epoch-unit", "seconds"], "1970-01-02 00:00:00"),
     ],
 )
-def test_values_are_spelled_as_the_new_type_needs(recolumn, table, old, text, new, options, expected):
+def test_values_are_spelled_as_the_new_type_needs(
+    recolumn, table, old, text, new, options, expected
+):
     path = save(table / "a", f"k,{text}\n")
-    recolumn.alter(declare_text(table, f"k string; v {old}"), f"ALTER COLUMN v TYPE {new}", *options)
+    recolumn.alter(
+        declare_text(table, f"k string; v {old}"), f"ALTER COLUMN v TYPE {new}", *options
+    )
     assert load(path) == f"k,{expected}\n"
 
 
@@ -118,7 +122,10 @@ def test_rollback_refuses_a_later_file_in_the_new_order(recolumn, table):
 def drawn_rows(seed, letters):
     draw = random.Random(seed)
     count = draw.choice([3, 40_000])
-    return [["".join(draw.choices(letters, k=draw.randrange(1, 9))) for _ in "abc"] for _ in range(count)]
+    return [
+        ["".join(draw.choices(letters, k=draw.randrange(1, 9))) for _ in "abc"]
+        for _ in range(count)
+    ]
 
 
 @pytest.mark.parametrize("seed", range(4))

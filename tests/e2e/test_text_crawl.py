@@ -27,7 +27,7 @@ def types(report):
         ("unended.csv", CLEAN.strip()),
         ("empty-rows.csv", CLEAN.replace("Ann\n", "Ann\n\n") + "\n"),
         ("ended.csv", CLEAN.replace("\n", ",\n")),
-("title.csv", "Sales in March\n\n" + CLEAN),
+        ("title.csv", "Sales in March\n\n" + CLEAN),
         ("padded-title.csv", "Sales in March,,,,\n" + CLEAN),
         ("capitals.csv", CLEAN.replace("id,zip", "ID, Zip")),
         ("quoted.csv", CLEAN.replace("Ann", '"Ann, Jr."')),
@@ -53,7 +53,9 @@ def test_the_last_row_counts(recolumn, table):
 
 
 def test_json_lines(recolumn, table):
-    save(table / "a.json", '{"id": 1, "tags": ["a"], "at": {"x": 1}}\n{"ID": 2, "at": {"y": true}}\n')
+    save(
+        table / "a.json", '{"id": 1, "tags": ["a"], "at": {"x": 1}}\n{"ID": 2, "at": {"y": true}}\n'
+    )
     report = recolumn.json("crawl", table)
     assert [(c["name"], c["type"]) for c in report["columns"]] == [
         ("id", "bigint"),
@@ -87,7 +89,11 @@ def test_ambiguous_dates_stay_text_and_say_why(recolumn, table):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [(CLEAN + "Total,,21.75,,\n", "total"), (CLEAN.replace(",", ", "), "space"), (CLEAN.replace(",", ";").replace(".", ","), "--decimal-mark")],
+    [
+        (CLEAN + "Total,,21.75,,\n", "total"),
+        (CLEAN.replace(",", ", "), "space"),
+        (CLEAN.replace(",", ";").replace(".", ","), "--decimal-mark"),
+    ],
 )
 def test_doubts_are_named(recolumn, table, text, cause):
     save(table / "a.csv", text)

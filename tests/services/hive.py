@@ -37,7 +37,11 @@ FORMATS = {
     ]
     + [f"{HIVE}.ql.io.parquet.serde.ParquetHiveSerDe"],
     "orc": [f"{HIVE}.ql.io.orc.Orc{name}" for name in ("InputFormat", "OutputFormat", "Serde")],
-    "text": ["org.apache.hadoop.mapred.TextInputFormat", f"{HIVE}.ql.io.HiveIgnoreKeyTextOutputFormat", f"{HIVE}.serde2.lazy.LazySimpleSerDe"],
+    "text": [
+        "org.apache.hadoop.mapred.TextInputFormat",
+        f"{HIVE}.ql.io.HiveIgnoreKeyTextOutputFormat",
+        f"{HIVE}.serde2.lazy.LazySimpleSerDe",
+    ],
 }
 
 # Names with their Hive types.

@@ -57,7 +57,9 @@ Status DoneOrAbsent(Result<Value> result) {
 // Hive 4 keeps the statistics of a transactional table. The edit takes away the parameter that
 // vouches for them.
 Status Forgotten(Result<Value> result) {
-  return !result && result.error().what.contains("for a transactional table") ? Status() : DoneOrAbsent(std::move(result));
+  return !result && result.error().what.contains("for a transactional table")
+             ? Status()
+             : DoneOrAbsent(std::move(result));
 }
 
 class HiveService final : public Service {
@@ -190,7 +192,8 @@ class HiveService final : public Service {
   Status ForgetStatistics(const Record& table, const Names& columns) override {
     for (const Column& column : table.columns) {
       if (!std::ranges::contains(columns, column.name)) continue;
-      RC_TRY(Forgotten(session_.Write({"delete_table_column_statistics",
+      RC_TRY(Forgotten(session_.Write(
+          {"delete_table_column_statistics",
            {Binary(database_), Binary(table.name), Binary(column.name), Binary("hive")},
            1})));
     }
@@ -204,9 +207,9 @@ class HiveService final : public Service {
       for (const Column& column : partition.columns) {
         if (!std::ranges::contains(columns, column.name)) continue;
         RC_TRY(Forgotten(session_.Write({"delete_partition_column_statistics",
-                                            {Binary(database_), Binary(table.name), Binary(name),
-                                             Binary(column.name), Binary("hive")},
-                                            1})));
+                                         {Binary(database_), Binary(table.name), Binary(name),
+                                          Binary(column.name), Binary("hive")},
+                                         1})));
       }
     }
     return {};

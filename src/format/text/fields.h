@@ -1,6 +1,7 @@
 // Between a field's bytes and the text that it holds.
 #pragma once
 
+#include <limits>
 #include <optional>
 #include <span>
 #include <string>
@@ -9,7 +10,6 @@
 
 #include "schema/serde.h"
 #include "schema/type.h"
-#include <limits>
 
 namespace recolumn::text_format {
 
@@ -37,7 +37,8 @@ inline bool IsNull(std::string_view raw, const Type& type, const TextDialect& di
 /// The type of the values that are read from a leaf that is declared so: text, or binary.
 inline Type TypeAsRead(const Type& declared) {
   // Spaces after a char are padding, and nothing has checked its length.
-  if (declared.kind == TypeKind::kChar) return {.kind = TypeKind::kChar, .length = std::numeric_limits<int>::max()};
+  if (declared.kind == TypeKind::kChar)
+    return {.kind = TypeKind::kChar, .length = std::numeric_limits<int>::max()};
   return Type::Of(declared.kind == TypeKind::kBinary ? TypeKind::kBinary : TypeKind::kString);
 }
 

@@ -30,8 +30,8 @@ class JsonEditor final : public LineEditor {
 
   Status EditRecord(const Records& /*records*/, const Record& record, std::string& out) override {
     line_ = record.line;
-    if (rewrite_.tidies && record.bytes.empty()) return {};
     is_in_array_ |= record.Has(Record::kInArray);
+    if (rewrite_.tidies && record.bytes.empty()) return {};
     if (!rewrite_.tidies || !is_in_array_) out += record.lead;
     const size_t start = out.size();
     if (!record.bytes.empty()) {
@@ -146,7 +146,7 @@ class JsonEditor final : public LineEditor {
   JsonParser parser_;
   KeyIndex keys_;
   int64_t line_ = 0;
- bool is_in_array_ = false;
+  bool is_in_array_ = false;
 };
 
 }  // namespace

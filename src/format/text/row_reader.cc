@@ -78,8 +78,9 @@ class RowReader final : public RowSource {
     if (dialect_.quote == 0 && SplitsQuotes(fields, std::min(columns, shape_.usual_fields))) {
       return Report(kSplitQuotes, record);
     }
-    if (fields.size() > record.bytes.size() && fields.size() > 1 && dialect_.separator() != '\1') RC_TRY(Report(kOnlySeparators, record));
- if (HoldsAnything(fields, columns)) RC_TRY(Report(kExtraFields, record));
+    if (fields.size() > record.bytes.size() && fields.size() > 1 && dialect_.separator() != '\1')
+      RC_TRY(Report(kOnlySeparators, record));
+    if (HoldsAnything(fields, columns)) RC_TRY(Report(kExtraFields, record));
     if (watch_.is_thorough) RC_TRY(WatchFields(record, fields));
     batch.numbers.push_back(record.line);
     return filler_.AddFields(record, fields, batch.columns);

@@ -98,8 +98,7 @@ Sniffed Sniff(const Head& head, const TextHints& hints) {
   const std::string_view start = Trim(head.text());
   const bool is_array = start.starts_with('[') &&
                         (Trim(start.substr(1)).starts_with('{') || Trim(start.substr(1)) == "]");
-  if (!separator && (start.starts_with('{') || is_array))
-    return {JsonDialect()};
+  if (!separator && (start.starts_with('{') || is_array)) return {JsonDialect()};
 
   Sniffed sniffed{
       BestDialect(head, separator ? std::string_view(&*separator, 1) : kUsualSeparators)};

@@ -22,6 +22,8 @@ Sniffed Sniff(const Head& head, const TextHints& hints);
 /// A dialect that knows quotes. With no `backslash`, they are escaped only by doubling.
 TextDialect QuotingDialect(char separator, bool backslash);
 
-inline TextDialect JsonDialect() { return {.kind = TextDialect::Kind::kJson, .null_text = std::nullopt}; }
+inline TextDialect JsonDialect() {
+  return {.kind = TextDialect::Kind::kJson, .null_text = std::nullopt};
+}
 
 }  // namespace recolumn::text_format

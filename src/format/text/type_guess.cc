@@ -61,8 +61,8 @@ void TypeGuess::AddText(std::string_view text, size_t file, int64_t line, bool o
   if (text.empty() || (seen_ & kWords) != 0) return;
   const unsigned kind = Classify(text, only_times);
   seen_ |= kind;
- values_ += kind != 0 ? 1 : 0;
- if (kind == kDate && !date_) date_ = {file, line, std::string(text)};
+  values_ += kind != 0 ? 1 : 0;
+  if (kind == kDate && !date_) date_ = {file, line, std::string(text)};
   if (kind == 0) AddOdd(casting::WithoutMargins(text), {file, line, std::string(text)}, only_times);
 }
 
@@ -88,7 +88,9 @@ void TypeGuess::AddOdd(std::string_view text, Sighting sighting, bool only_times
     const auto time = casting::ParseDateText(text);
     if (!time && time.error() == casting::Cause::kAmbiguousDate)
       return doubt(text.contains(':') ? kTimestamp : kDate, "--date-format PATTERN");
-    if (!time) return doubt(++strays_ > kMostStrays ? unsigned{kWords} : 0U, "--on-invalid null, unless the line is a total or a note that should go");
+    if (!time)
+      return doubt(++strays_ > kMostStrays ? unsigned{kWords} : 0U,
+                   "--on-invalid null, unless the line is a total or a note that should go");
     kind = text.contains(':') ? kTimestamp : kDate;
   }
   seen_ |= kind;

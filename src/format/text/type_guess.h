@@ -54,8 +54,8 @@ class TypeGuess {
   Type LeafType() const;
 
   unsigned seen_ = 0;
- int64_t values_ = 0;
- int64_t strays_ = 0;
+  int64_t values_ = 0;
+  int64_t strays_ = 0;
   size_t whole_digits_ = 0;
   size_t scale_ = 0;
   size_t digits_ = 0;

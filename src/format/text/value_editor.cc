@@ -48,8 +48,10 @@ Result<ValueEditor> ValueEditor::Make(const FieldPath& path, const FieldMapping&
       leaf.type.kind == TypeKind::kBinary || editor.to_.kind == TypeKind::kBinary;
   const bool rounds =
       options.rounding != Rounding::kExact && editor.to_.kind == TypeKind::kTimestamp;
-  editor.keeps_plain_values_ = leaf.casts.size() == 1 && (leaf.type.kind != TypeKind::kChar || editor.to_.kind == TypeKind::kChar) && !is_binary && !rounds &&
-                               options.date_format.empty() && options.decimal_mark != ',';
+  editor.keeps_plain_values_ =
+      leaf.casts.size() == 1 &&
+      (leaf.type.kind != TypeKind::kChar || editor.to_.kind == TypeKind::kChar) && !is_binary &&
+      !rounds && options.date_format.empty() && options.decimal_mark != ',';
   return editor;
 }
 

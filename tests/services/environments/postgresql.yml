@@ -1,0 +1,6 @@
+name: recolumn-postgresql
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - postgresql=18.6
