@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from bench import lineitem
+
 from bench.timing import PROGRAM, Contender, Sample, time_call, time_program
 
 
@@ -53,10 +53,10 @@ class Trial:
         return Contender(name, partial(time_call, write), clear)
 
     def introduction(self) -> str:
-        size = sum(path.stat().st_size for path in self.table.iterdir()) / 10**6
+        sizes = [path.stat().st_size for path in self.table.iterdir()]
         return (
-            f"Scale factor {lineitem.SCALE_FACTOR}: {self.expected[0]:,} rows,"
-            f" {size:.0f} MB in {lineitem.FILES} files, in the page cache. Seconds until the"
+            f"{self.expected[0]:,} rows,"
+            f" {sum(sizes) / 10**6:.0f} MB in {len(sizes):,} files, in the page cache. Seconds until the"
             " output is synced: the median, and the range. recolumn is timed as a whole process,"
             " verification included; the peers are timed warm, without their start-up.\n\n"
         )

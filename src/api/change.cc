@@ -40,10 +40,29 @@ Result<PlannedChange> PlannedChange::Make(const Context& context, const ChangeOp
   PlannedChange change(options, std::move(table), std::move(draft));
   change.outline_ = std::move(outline);
   if (!options.rejects.empty()) RC_TRY(change.PlaceRejects(context.storage));
-  RC_ASSIGN(change.plans_, change.planner_->Plan(survey));
+  if (change.draft_.compaction) {
+    change.ListCompacted();
+  } else {
+    RC_ASSIGN(change.plans_, change.planner_->Plan(survey));
+  }
   RC_TRY(CompleteOutline(context, options, change.table_.table, change.workspace(),
                          change.draft_.recipe, change.plans_, change.outline_));
   return change;
+}
+
+void PlannedChange::ListCompacted() {
+  compacted_ = std::make_unique<ShapePlan>(
+      ShapePlan{.rewrite = std::make_shared<const Rewrite>(), .changes = true, .needs_swap = true});
+  for (const CompactionJob& job : draft_.compaction->jobs) {
+    for (const FileEntry& source : job.tasks.front().sources)
+      plans_.files.push_back({.source = source, .shape = compacted_.get()});
+    for (const MergeTask& task : job.tasks) {
+      for (const auto& [is_copy, pieces] : task.segments) {
+        for (const MergePiece& piece : pieces)
+          outline_.estimate += {piece.rows, is_copy ? piece.bytes : 0, is_copy ? 0 : piece.bytes};
+      }
+    }
+  }
 }
 
 Status PlannedChange::PlaceRejects(Storage& storage) {
@@ -74,6 +93,12 @@ TableCall PlannedChange::UndoCall() const {
 }
 
 Result<RunReport> PlannedChange::Try(const Context& context) const {
+  if (draft_.compaction) {
+    RunReport report{.files_removed = outline_.files_to_write, .work = outline_.estimate};
+    for (const CompactionJob& job : draft_.compaction->jobs)
+      report.files_changed += std::ssize(job.tasks);
+    return report;
+  }
   RC_ASSIGN(RunReport report, TryRun(context, draft_.recipe, plans_, Copies(), options_.rejects));
   if (report.rejections.refused.empty()) report.catalog = outline_.catalog;
   return report;
@@ -88,6 +113,7 @@ Journal PlannedChange::NewJournal() {
       .target = std::string(RelativeTo(Copies() ? outline_.out : outline_.location, root)),
       .source = Copies() ? outline_.location : "",
       .switches = outline_.switches,
+      .needs_swap = draft_.compaction.has_value(),
       .no_fence = options_.no_fence,
       .recipe = recipe};
   if (table_.table.definition) journal.other_locations = table_.table.definition->other_locations;
@@ -140,6 +166,13 @@ Result<RunReport> PlannedChange::Apply(const Context& context) {
       if (Abandon(context, workspace(), run)) return std::unexpected(linked.error());
       return std::unexpected(WithWaysOn(Unfinished(linked.error(), run),
                                         {draft_.copy_request.out, options_.call.work_dir}));
+    }
+  }
+  if (draft_.compaction) {
+    plans_ = {};
+    if (const Status staged = StageCompaction(context, *draft_.compaction, run); !staged) {
+      return std::unexpected(
+          WithWaysOn(GiveUp(context, workspace(), run, staged.error()), UndoCall()));
     }
   }
   const ExecuteOptions options{

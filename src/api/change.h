@@ -1,4 +1,4 @@
-// A planned change of files and catalog, as `alter`, `convert` and `repair` make them.
+// A planned change of files and catalog, as `alter`, `compact`, `convert` and `repair` make them.
 #pragma once
 
 #include <memory>
@@ -8,6 +8,7 @@
 
 #include "api/copy_target.h"
 #include "api/outline.h"
+#include "run/compact.h"
 
 namespace recolumn {
 
@@ -21,6 +22,7 @@ struct ChangeDraft {
   CopyRequest copy_request;
   std::vector<std::string> notes;
   std::vector<CatalogAlone> catalog_alone;
+  std::optional<Compaction> compaction;
 };
 
 /// Holds a local table's lock from planning until it is destroyed, and a remote one's from Apply.
@@ -45,6 +47,7 @@ class PlannedChange {
   bool Copies() const { return draft_.copy.has_value(); }
   Workspace& workspace() { return Copies() ? draft_.copy->workspace : table_.workspace; }
   Status PlaceRejects(Storage& storage);
+  void ListCompacted();
   Journal NewJournal();
   Result<RunFolder> Begin(const Context& context);
 
@@ -52,6 +55,7 @@ class PlannedChange {
   TableRuns table_;
   ChangeDraft draft_;
   std::unique_ptr<Planner> planner_;
+  std::unique_ptr<ShapePlan> compacted_;
   FilePlans plans_;
   ChangeOutline outline_;
 };

@@ -9,12 +9,6 @@ namespace recolumn {
 
 Result<Inspection> Inspect(const Context& context, const std::string& path) {
   RC_ASSIGN(const std::string resolved, context.storage.Resolve(path));
-  RC_ASSIGN(const auto info, context.storage.Stat(resolved));
-  if (info && info->kind == PathInfo::Kind::kFolder) {
-    return FailAt(ErrorKind::kUsage, resolved, "inspect takes one file, and this is a folder",
-                  "name a file in it, or see the table's schema with `recolumn crawl " +
-                      ShellWord(path) + "`");
-  }
   RC_ASSIGN(const auto file, context.storage.Open(resolved));
   Inspection inspection{.file = file->entry()};
   RC_ASSIGN(inspection.layout, InspectFile(*file));

@@ -49,7 +49,9 @@ class Outliner {
     if (!copies_) RC_TRY(CheckFolders());
     if (!copies_ && !options_.allow_reprocessing) RC_TRY(CheckNotifications());
     RC_TRY(JudgeReaders());
-    RC_ASSIGN(outline_.estimate, EstimateWork(context_, plans, copies_));
+    if (recipe_.IsOneForOne()) {
+      RC_ASSIGN(outline_.estimate, EstimateWork(context_, plans, copies_));
+    }
     return MeasureCost();
   }
 
@@ -70,7 +72,7 @@ class Outliner {
       const bool is_unique = FreshFileName(name, "") != name;
       may_rename_ |= is_unique;
       renames_ |=
-          (is_unique && file.shape->misleads_sessions) || recipe_.kind == Recipe::Kind::kConvert;
+          (is_unique && file.shape->misleads_sessions) || recipe_.kind >= Recipe::Kind::kConvert;
     }
     outline_.needs_refresh = outline_.switches || (!copies_ && outline_.files_to_write > 0);
     if (outline_.changes.empty()) outline_.changes = SummarizeRewrites(plans);
@@ -133,7 +135,8 @@ class Outliner {
       const bool doubles = renames_ && storage_.ObjectsAt(outline_.location) != nullptr;
       outline_.mixture_misleads |= doubles;
       RC_ASSIGN(const bool may_swap, MaySwap(storage_, std::string(common), outline_.work_folder));
-      outline_.swaps = (may_swap && is_inside) || (touched_.size() == 1 && !doubles);
+      outline_.swaps =
+          (may_swap && is_inside) || (touched_.size() == 1 && !doubles && recipe_.IsOneForOne());
     }
     const bool is_exposed =
         copies_ ? outline_.switches && !recipe_.partition_keys.empty()

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "api/compact.h"
 #include "base/path.h"
 #include "plan/planner.h"
 #include "run/execute.h"
@@ -107,6 +108,17 @@ Result<RunReport> PlannedRecovery::Apply(const Context& context) {
       replays.push_back({past.id, past.recipe, past.schemas});
   }
   Planner planner(recipe, std::move(replays));
+  if (!undoes_ && recipe.kind == Recipe::Kind::kCompact && !run_->journal.is_staged) {
+    if (const Status staged = RestageCompaction(context, *run_); !staged)
+      return std::unexpected(WithWaysOn(Unfinished(staged.error(), *run_), table_.call));
+  }
+  if (!undoes_ && recipe.kind == Recipe::Kind::kIngest && !run_->journal.is_staged) {
+    return Undo(context, workspace, *run_, publishing).transform([](RunReport report) {
+      report.notes.emplace_back(
+          "the load was cut off, and its snapshot has ended; run ingest again");
+      return report;
+    });
+  }
   auto report = undoes_ ? Undo(context, workspace, *run_, publishing)
                         : Execute(context, workspace, *run_, planner, {.publishing = publishing});
   if (!report) return std::unexpected(WithWaysOn(std::move(report).error(), table_.call));

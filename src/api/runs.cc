@@ -88,8 +88,8 @@ std::vector<PastRun> PastRunsOf(const std::vector<RunFolder>& runs, const Opened
   for (const RunFolder& run : runs) {
     const Journal& journal = run.journal;
     const bool stands = journal.state == RunState::kDone || journal.state == RunState::kVacuumed;
-    if (stands && journal.recipe.kind != Recipe::Kind::kRepair &&
-        journal.recipe.kind != Recipe::Kind::kConvert && IsWithin(table.location, run.Target())) {
+    if (stands && journal.recipe.kind <= Recipe::Kind::kCatalogOnly &&
+        IsWithin(table.location, run.Target())) {
       past.push_back({journal.id, journal.recipe, journal.schemas});
     }
   }

@@ -4,17 +4,14 @@
 
 #include "base/path.h"
 #include "schema/table_parameters.h"
-#include "schema/write_folder.h"
+#include "table/folder_values.h"
 
 namespace recolumn {
 
 Status AdmitTransactions(const ChangeOptions& options, const OpenedTable& table,
                          const Survey& survey, ChangeDraft& draft) {
   const bool is_declared = table.definition && IsTransactional(table.definition->parameters);
-  const auto shows_it = [](const DataFile& file) {
-    return file.shape->transactional || WriteFolder::Named(NameOf(ParentOf(file.entry.path)));
-  };
-  if (!is_declared && std::ranges::none_of(survey.files, shows_it)) return {};
+  if (!is_declared && !HoldsTransactions(survey)) return {};
 
   const auto refuse = [&](const std::string& why, std::string next) {
     return FailAt(ErrorKind::kRefused, survey.location,
@@ -24,6 +21,8 @@ Status AdmitTransactions(const ChangeOptions& options, const OpenedTable& table,
       "have Hive write the rows to a new table, with CREATE TABLE ... AS SELECT";
   if (draft.recipe.kind == Recipe::Kind::kConvert)
     return refuse("which only the present format can hold", kThroughHive);
+  if (draft.compaction)
+    return refuse("whose own compactor merges their files", "use Hive's ALTER TABLE ... COMPACT");
   if (draft.copy_request.switches || !draft.copy_request.as.empty())
     return refuse("and the metastore's record of them cannot follow a copy",
                   "change it in place, or " + std::string(kThroughHive));

@@ -12,7 +12,7 @@ namespace recolumn {
 /// Cancel from a signal handler too.
 class Progress {
  public:
-  enum class Unit { kFiles, kBytes };
+  enum class Unit { kFiles, kBytes, kRows };
 
   struct Snapshot {
     const char* phase;  // Null between phases.

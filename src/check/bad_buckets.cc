@@ -2,43 +2,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "base/path.h"
 #include "base/text.h"
 #include "check/rules.h"
+#include "schema/bucket.h"
 #include "schema/table_parameters.h"
 
 namespace recolumn::check {
-namespace {
-
-std::optional<int64_t> NumberIn(std::string_view digits) {
-  uint32_t number = 0;
-  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
-  return error == std::errc() && end == digits.data() + digits.size()
-             ? std::optional<int64_t>(number)
-             : std::nullopt;
-}
-
-/// "000003_0", with any ending, or "20240309_120000_00001_abcde_bucket-00003" from old Presto.
-std::optional<int64_t> HiveBucketOf(std::string_view name) {
-  constexpr std::string_view kPresto = "_bucket-";
-  if (const size_t mark = name.find(kPresto); mark != std::string_view::npos) {
-    name.remove_prefix(mark + kPresto.size());
-    return NumberIn(name.substr(0, name.find_first_of("-_.")));
-  }
-  if (!name.starts_with('0') || !name.contains('_')) return std::nullopt;
-  return NumberIn(name.substr(0, name.find('_')));
-}
-
-/// "part-00000-<uuid>_00003.c000.snappy.parquet".
-std::optional<int64_t> SparkBucketOf(std::string_view name) {
-  if (!name.contains('_')) return std::nullopt;
-  name.remove_prefix(name.rfind('_') + 1);
-  return NumberIn(name.substr(0, name.find('.')));
-}
-
-}  // namespace
 
 void FindBadBuckets(const Scene& scene, Findings& findings) {
   const int count = scene.table.bucket_count;
@@ -51,11 +22,11 @@ void FindBadBuckets(const Scene& scene, Findings& findings) {
   FileList beyond;
   FileList unnumbered;
   for (const DataFile& file : scene.subject.survey.files) {
-    const auto bucket = (by_spark ? SparkBucketOf : HiveBucketOf)(NameOf(file.entry.path));
+    const auto bucket = Bucket::Named(NameOf(file.entry.path), by_spark);
     // Trino takes one file for each bucket in the order of their names, whatever those are.
     const bool by_order = !by_spark && files_in[ParentOf(file.entry.path)] == count;
     if (!bucket && !by_order) unnumbered.push_back(&file);
-    if (bucket >= count) beyond.push_back(&file);
+    if (bucket && bucket->number >= count) beyond.push_back(&file);
   }
   // Each family ignores the other's buckets.
   const auto report = [&](const FileList& files, std::string_view fault, const Effect& spark) {

@@ -87,6 +87,7 @@ Result<Findings> CheckSurvey(Storage& storage, WorkerPool& pool, Progress& progr
   RC_TRY(FindStalePartitions(scene, findings));
   FindBadEntry(scene, findings);
   FindUnregisteredFolders(scene, findings);
+  if (subject.survey.managed_by.empty()) FindBadSizes(scene, findings);
   if (subject.scan) RC_TRY(FindBadLines(storage, pool, progress, scene, findings));
   FindFaultsOfFiles(scene, readings, findings);
   return InOrder(std::move(findings));

@@ -33,6 +33,7 @@ void FindBadFolders(const Scene& scene, Findings& findings);
 void FindBadPartitions(const Scene& scene, Findings& findings);
 void FindUnregisteredFolders(const Scene& scene, Findings& findings);
 void FindBadBuckets(const Scene& scene, Findings& findings);
+void FindBadSizes(const Scene& scene, Findings& findings);
 void FindBadLocation(const Scene& scene, Findings& findings);
 
 // Text.

@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "base/text.h"
+#include "database/address.h"
 
 namespace recolumn::cli {
 namespace {
@@ -10,7 +11,7 @@ namespace {
 constexpr int64_t kLeastMemory = int64_t{64} << 20;
 
 constexpr const char* kAbout =
-    "Change the columns of Parquet tables exactly, reversibly and near the speed of a copy.";
+    "Change Parquet, ORC and text tables exactly, reversibly and near the speed of a copy.";
 constexpr const char* kFooter =
     "TABLE is a folder, one file, or a .sql file that holds its CREATE TABLE statement.\n\n"
     "Examples:\n"
@@ -67,7 +68,8 @@ std::unexpected<Error> WrongCall(const CLI::App& program, std::span<const Comman
   }
   std::vector<std::string> names;
   for (const Command& command : commands) names.push_back(command.name);
-  return Fail(ErrorKind::kUsage, std::string("there is no command \"") + words[1] + "\"",
+  return Fail(ErrorKind::kUsage,
+              std::string("there is no command \"") + database::WithoutPasswords(words[1]) + "\"",
               "did you mean `" + Nearest(words[1], names) + "`? See `recolumn --help`");
 }
 
@@ -91,7 +93,7 @@ Result<Call> ParseCall(std::span<const Command> commands, const std::string& ver
   } catch (const CLI::CallForVersion&) {
     return Call{.text = program.version()};
   } catch (const CLI::ParseError& error) {
-    return WrongCall(program, commands, words, error.what());
+    return WrongCall(program, commands, words, database::WithoutPasswords(error.what()));
   }
   if (call.memory < kLeastMemory) {
     return Fail(ErrorKind::kUsage, "--memory must be at least 64MiB", "give a unit, as in 2GB");
@@ -100,6 +102,13 @@ Result<Call> ParseCall(std::span<const Command> commands, const std::string& ver
   call.command = &*std::ranges::find(commands, parser.get_name(), &Command::name);
   call.arguments = ArgumentsOf(parser, *call.command);
   return call;
+}
+
+std::optional<int64_t> ParseSize(std::string text) {
+  int64_t size = 0;
+  const bool is_size =
+      CLI::AsSizeValue(false)(text).empty() && CLI::detail::lexical_cast(text, size);
+  return is_size ? std::optional(size) : std::nullopt;
 }
 
 }  // namespace recolumn::cli

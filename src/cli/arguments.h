@@ -20,4 +20,7 @@ struct Call {
 Result<Call> ParseCall(std::span<const Command> commands, const std::string& version,
                        std::span<const char* const> words);
 
+/// "256MB" and "256MiB" are the same, as for --memory.
+std::optional<int64_t> ParseSize(std::string text);
+
 }  // namespace recolumn::cli

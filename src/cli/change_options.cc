@@ -5,9 +5,10 @@
 #include <cmath>
 
 #include "cli/approval.h"
+#include "cli/arguments.h"
+#include "plan/compaction.h"
 
 namespace recolumn::cli {
-namespace {
 
 using enum Option::Kind;
 
@@ -24,8 +25,6 @@ std::vector<Option> ConversionOptions() {
       {"--time-zone", kMany, "[COLUMN=]ZONE", "Where instants meet text and dates; by default UTC"},
   };
 }
-
-}  // namespace
 
 Option TableOption() {
   return {"TABLE", kOne, "",
@@ -66,20 +65,41 @@ TableCall ParseTableCall(const Arguments& arguments) {
   return {arguments.One("TABLE"), arguments.One("--work-dir")};
 }
 
+Option EngineOption() {
+  return {"--engine", kMany, "ENGINE",
+          "Who reads this table: spark-3.3, spark-3.5, spark-4.1, trino-434, athena, athena-1, "
+          "hive-3.1 or hive-4"};
+}
+
+std::vector<Option> PublishingOptions() {
+  return Joined({{WorkDirOption(),
+                  {.name = "--stage-only",
+                   .help = "Stop before any reader can see a change; `resume` publishes"},
+                  {.name = "--allow-reprocessing",
+                   .help = "Go ahead although new objects send event notifications"}},
+                 FenceOptions()});
+}
+
 std::vector<Option> ChangeOptionList() {
   return Joined(
       {ApprovalOptions(),
        ConversionOptions(),
        {{"--rejects", kOne, "FILE", "List every refused or nulled value in this CSV file"},
-        {"--engine", kMany, "ENGINE",
-         "Who reads this table: spark-3.3, spark-3.5, spark-4.1, trino-434, athena, athena-1, "
-         "hive-3.1 or hive-4"},
-        WorkDirOption(),
-        {.name = "--stage-only",
-         .help = "Stop before any reader can see a change; `resume` publishes"},
-        {.name = "--allow-reprocessing",
-         .help = "Go ahead although new objects send event notifications"}},
-       FenceOptions()});
+        EngineOption()},
+       PublishingOptions()});
+}
+
+Option TargetSizeOption() {
+  return {"--target-size", kOne, "SIZE", "How large a file should be; by default 256MB"};
+}
+
+Result<int64_t> ParseTargetSize(const Arguments& arguments) {
+  constexpr int64_t kLeast = 1 << 10;
+  if (!arguments.Has("--target-size")) return kDefaultTargetSize;
+  const std::optional<int64_t> size = ParseSize(arguments.One("--target-size"));
+  if (size >= kLeast && size <= int64_t{1} << 40) return *size;
+  return Fail(ErrorKind::kUsage, "--target-size takes a size from 1KB to 1TB",
+              "give a unit, as in 256MB");
 }
 
 Result<ChangeOptions> ParseChangeOptions(const Arguments& arguments) {

@@ -11,6 +11,11 @@ namespace recolumn::cli {
 
 Option TableOption();
 Option WorkDirOption();
+Option EngineOption();
+std::vector<Option> ConversionOptions();
+std::vector<Option> PublishingOptions();
+Option TargetSizeOption();
+Result<int64_t> ParseTargetSize(const Arguments& arguments);
 std::vector<Option> FenceOptions();
 Result<std::chrono::milliseconds> ParseWait(const Arguments& arguments, const std::string& name,
                                             std::chrono::milliseconds usual);

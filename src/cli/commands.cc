@@ -4,10 +4,13 @@ namespace recolumn::cli {
 
 Command AlterCommand();
 Command CheckCommand();
+Command CompactCommand();
 Command ConvertCommand();
 Command CrawlCommand();
 Command ExplainCommand();
+Command ExportCommand();
 Command HistoryCommand();
+Command IngestCommand();
 Command InspectCommand();
 Command RepairCommand();
 Command ResumeCommand();
@@ -16,9 +19,9 @@ Command VacuumCommand();
 
 std::vector<Command> AllCommands() {
   return {
-      InspectCommand(), CrawlCommand(),    CheckCommand(),  ExplainCommand(),
-      AlterCommand(),   ConvertCommand(),  RepairCommand(), HistoryCommand(),
-      ResumeCommand(),  RollbackCommand(), VacuumCommand(),
+      InspectCommand(), CrawlCommand(),  CheckCommand(),    ExplainCommand(), AlterCommand(),
+      ConvertCommand(), RepairCommand(), CompactCommand(),  IngestCommand(),  ExportCommand(),
+      HistoryCommand(), ResumeCommand(), RollbackCommand(), VacuumCommand(),
   };
 }
 

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <array>
 #include <nlohmann/json.hpp>
 
 #include "api/runs.h"
@@ -11,8 +12,8 @@ namespace recolumn::cli {
 namespace {
 
 const char* CommandOf(const Journal& journal) {
-  if (journal.recipe.kind == Recipe::Kind::kConvert) return "convert";
-  return journal.recipe.kind == Recipe::Kind::kRepair ? "repair" : "alter";
+  constexpr std::array kCommands = {"alter", "alter", "repair", "convert", "compact", "ingest"};
+  return kCommands[static_cast<size_t>(journal.recipe.kind)];
 }
 
 int64_t KeptBytes(const Journal& journal) {

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/grid.h"
+#include "cli/size_chart.h"
 #include "schema/type_text.h"
 
 namespace recolumn::cli {
@@ -116,6 +117,11 @@ void PrintInspection(const Inspection& inspection, Console& console) {
 }
 
 Result<ExitStatus> Run(const Arguments& arguments, const Context& context, Console& console) {
+  RC_ASSIGN(const auto sizes, InspectTable(context, arguments.One("PATH")));
+  if (sizes) {
+    PrintSizes(*sizes, console);
+    return ExitStatus::kDone;
+  }
   RC_ASSIGN(const Inspection inspection, Inspect(context, arguments.One("PATH")));
   if (console.json()) {
     console.Json(InspectionJson(inspection));
@@ -128,11 +134,13 @@ Result<ExitStatus> Run(const Arguments& arguments, const Context& context, Conso
 }  // namespace
 
 Command InspectCommand() {
-  return {.name = "inspect",
-          .summary = "Show a file's schema, Hive types, row groups, encodings and statistics",
-          .options = {{"PATH", Option::Kind::kOne, "", "A Parquet or ORC file"}},
-          .examples = {"recolumn inspect orders/day=2024-03-09/part-0.parquet"},
-          .run = Run};
+  return {
+      .name = "inspect",
+      .summary = "Show a file's schema, row groups and statistics, or a table's partitions by size",
+      .options = {{"PATH", Option::Kind::kOne, "", "A Parquet or ORC file, or a table"}},
+      .examples = {"recolumn inspect orders/day=2024-03-09/part-0.parquet",
+                   "recolumn inspect glue://sales/orders"},
+      .run = Run};
 }
 
 }  // namespace recolumn::cli

@@ -22,7 +22,9 @@ bool bar_is_shown = false;
 
 std::string Amount(double amount, Progress::Unit unit) {
   const auto whole = static_cast<int64_t>(amount);
-  return unit == Progress::Unit::kBytes ? ByteSize(whole) : Counted(whole, "file");
+  return unit == Progress::Unit::kBytes
+             ? ByteSize(whole)
+             : Counted(whole, unit == Progress::Unit::kRows ? "row" : "file");
 }
 
 std::string BarText(const Progress::Snapshot& now, double seconds) {

@@ -64,6 +64,8 @@ void PrintSummary(const RunReport& report, const TableCall& undo, bool is_dry_ru
     console.Detail("bytes", fmt::format("{} copied, {} encoded; verified and synced",
                                         ByteSize(work.bytes_copied), ByteSize(work.bytes_encoded)));
   }
+  if (report.files_removed > 0)
+    console.Detail("files", "in place of " + Counted(report.files_removed, "file"));
   for (const auto& [column, count] : report.rejections.nulled) {
     console.Detail("nulled", fmt::format("{} of {}", Counted(count, "value"), column));
   }
@@ -127,6 +129,7 @@ Json ReportJson(const RunReport& report) {
           {"nulled", report.rejections.nulled},
           {"chunks", std::move(chunks)},
           {"files_renamed", report.files_renamed},
+          {"files_removed", report.files_removed},
           {"catalog_changed", !report.catalog.empty()},
           {"definition", report.definition.empty() ? Json() : Json(report.definition)},
           {"staged_only", report.staged_only},

@@ -1,63 +1,31 @@
 #include "format/convert.h"
 
 #include <algorithm>
-#include <array>
 #include <functional>
 #include <memory>
 #include <utility>
 
-#include "format/orc/rows.h"
-#include "format/output.h"
-#include "format/parquet/row_reader.h"
-#include "format/parquet/row_writer.h"
+#include "format/new_file.h"
 #include "format/reshaper.h"
+#include "format/row_flow.h"
 #include "format/text/fields.h"
 #include "format/text/row_reader.h"
 
 namespace recolumn {
 namespace {
 
-using BatchConsumer = std::function<Status(const RowBatch&, size_t column)>;
-
-// Reads the next batch while the columns of the last are consumed side by side.
-Status Pump(RowSource& source, size_t columns, WorkerPool& pool, const BatchConsumer& consume,
-            const std::function<Status(const RowBatch&)>& conclude) {
-  std::array<RowBatch, 2> batches;
-  RC_ASSIGN(bool has_more, source.Next(batches[0]));
-  for (size_t turn = 0; has_more; turn = 1 - turn) {
-    const auto step = [&](size_t i) -> Status {
-      if (i > 0) return consume(batches[turn], i - 1);
-      RC_ASSIGN(has_more, source.Next(batches[1 - turn]));
-      return {};
-    };
-    RC_TRY(pool.ForEach(columns + 1, step));
-    RC_TRY(conclude(batches[turn]));
-  }
-  return {};
-}
-
-Result<std::unique_ptr<RowSource>> OpenColumnar(FileFormat format, FileReader& file,
-                                                const Type& schema, WorkerPool& pool) {
-  return format == FileFormat::kOrc ? orc_format::ReadRows(file, schema)
-                                    : parquet_format::ReadRows(file, schema, pool);
-}
-
-Type AsStoredThroughout(Type type) {
-  for (Field& child : type.children) child = {child.name, AsStoredThroughout(child.type)};
-  return type.IsNested() ? type : AsStored(type);
-}
-
 class Conversion {
  public:
-  Conversion(const FileTask& task, FileReader& source, const TaskResources& resources)
+  Conversion(const FileTask& task, FileReader& source, const TaskResources& resources,
+             RowSink* sink)
       : task_(task),
         rewrite_(*task.rewrite),
         source_(source),
         resources_(resources),
         pool_(resources.listener ? in_order_ : resources.pool),
-        schema_(AsStoredThroughout(MappedType(rewrite_.mapping))),
+
         line_log_(task.source.path, resources.listener),
-        fingerprints_(schema_.children.size()) {}
+        sink_(sink) {}
 
   Result<TaskResult> Run() {
     RC_ASSIGN(const auto rows, OpenSource());
@@ -66,7 +34,7 @@ class Conversion {
       reshapers_.push_back(std::move(reshaper));
       logs_.emplace_back(task_.source.path, resources_.listener);
     }
-    if (!task_.output.empty()) RC_TRY(OpenSink());
+
     RC_TRY(Pump(*rows, reshapers_.size(), pool_, std::bind_front(&Conversion::ConvertColumn, this),
                 [&](const RowBatch& batch) { return EndBatch(batch, rows->position()); }));
     resources_.progress.Advance(task_.source.version.size - position_);
@@ -76,12 +44,7 @@ class Conversion {
     result_.kind = result_.rejections.refused.empty() ? TaskResult::Kind::kChanged
                                                       : TaskResult::Kind::kRefused;
     result_.work.bytes_encoded = task_.source.version.size;
-    if (!sink_ || result_.kind == TaskResult::Kind::kRefused) return std::move(result_);
-    RC_TRY(sink_->Close());
-    sink_.reset();
-    RC_TRY(out_->Flush());
-    RC_TRY(AsVerification(Verify(), source_));
-    return FinishOutput(task_, resources_, *out_, std::move(result_));
+    return std::move(result_);
   }
 
  private:
@@ -89,13 +52,6 @@ class Conversion {
     if (!rewrite_.text) return OpenColumnar(rewrite_.from, source_, rewrite_.stored, pool_);
     return text_format::ReadRows(source_, *rewrite_.text, rewrite_.stored,
                                  {std::bind_front(&Conversion::NoteFault, this)});
-  }
-
-  Status OpenSink() {
-    RC_ASSIGN(out_, resources_.storage.Create(task_.output, task_.source.path));
-    RC_ASSIGN(sink_, (rewrite_.to == FileFormat::kOrc ? orc_format::WriteRows
-                                                      : parquet_format::WriteRows)(*out_, schema_));
-    return {};
   }
 
   Status NoteFault(const LineFault& fault) {
@@ -116,8 +72,7 @@ class Conversion {
   Status ConvertColumn(const RowBatch& batch, size_t index) {
     RC_ASSIGN(const Column* column,
               reshapers_[index].Apply(batch.columns, batch.numbers, logs_[index]));
-    if (!sink_ || logs_[index].has_refused()) return {};
-    fingerprints_[index].Add(*column, schema_.children[index].type);
+    if (sink_ == nullptr || logs_[index].has_refused()) return {};
     return sink_->AddColumn(index, *column);
   }
 
@@ -127,24 +82,8 @@ class Conversion {
     result_.work.rows += batch.rows;
     // The remaining values are still tried, so that one run finds them all.
     if (line_log_.has_refused() || std::ranges::any_of(logs_, &RejectionLog::has_refused))
-      sink_.reset();
-    return sink_ ? sink_->EndBatch(batch.rows) : Status();
-  }
-
-  Status Verify() {
-    RC_ASSIGN(const auto written, resources_.storage.Open(task_.output));
-    result_.work.bytes_encoded = result_.data_end = written->entry().version.size;
-    RC_ASSIGN(const auto rows, OpenColumnar(rewrite_.to, *written, schema_, pool_));
-    std::vector<ColumnFingerprint> found(fingerprints_.size());
-    const auto add = [&](const RowBatch& batch, size_t index) {
-      found[index].Add(batch.columns[index], schema_.children[index].type);
-      return Status();
-    };
-    RC_TRY(Pump(*rows, found.size(), pool_, add,
-                [&](const RowBatch&) { return resources_.progress.CheckCancelled(); }));
-    constexpr auto kValue = &ColumnFingerprint::value;
-    return Expect(std::ranges::equal(found, fingerprints_, {}, kValue, kValue),
-                  "the values differ from what the source gives");
+      sink_ = nullptr;
+    return sink_ != nullptr ? sink_->EndBatch(batch.rows) : Status();
   }
 
   const FileTask& task_;
@@ -153,14 +92,14 @@ class Conversion {
   const TaskResources& resources_;
   WorkerPool in_order_{1};
   WorkerPool& pool_;
-  Type schema_;
+
   RejectionLog line_log_;
   // One for each new column.
-  std::vector<ColumnFingerprint> fingerprints_;
+
   std::vector<Reshaper> reshapers_;
   std::vector<RejectionLog> logs_;
-  std::unique_ptr<FileWriter> out_;
-  std::unique_ptr<RowSink> sink_;
+
+  RowSink* sink_;
   int64_t position_ = 0;
   TaskResult result_;
 };
@@ -169,7 +108,21 @@ class Conversion {
 
 Result<TaskResult> RunConversion(const FileTask& task, FileReader& source,
                                  const TaskResources& resources) {
-  return Conversion(task, source, resources).Run();
+  if (task.output.empty()) return ConvertRows(task, source, resources, nullptr);
+  RC_ASSIGN(const auto file, NewFile::Create(resources, task.output, task.source.path,
+                                             task.rewrite->to, MappedType(task.rewrite->mapping)));
+  RC_ASSIGN(TaskResult result, ConvertRows(task, source, resources, file.get()));
+  if (result.kind == TaskResult::Kind::kRefused) return result;
+  RC_TRY(file->Close());
+  result.output = file->result().output;
+  result.work = file->result().work;
+  result.data_end = file->result().data_end;
+  return result;
+}
+
+Result<TaskResult> ConvertRows(const FileTask& task, FileReader& source,
+                               const TaskResources& resources, RowSink* sink) {
+  return Conversion(task, source, resources, sink).Run();
 }
 
 }  // namespace recolumn

@@ -36,6 +36,7 @@ Json FromEntry(const JournalEntry& entry) {
   for (const auto& [key, copy] : kCopies) {
     if (entry.*copy) json[key] = FromVersion(*(entry.*copy));
   }
+  if (entry.batch != 0) json["batch"] = entry.batch;
   json["rows"] = entry.work.rows;
   json["bytes_copied"] = entry.work.bytes_copied;
   json["bytes_encoded"] = entry.work.bytes_encoded;
@@ -48,6 +49,7 @@ Json FromEntry(const JournalEntry& entry) {
 
 Status ReadEntry(const Json& json, std::span<const std::string> places, JournalEntry& entry) {
   entry.number = json.at("number");
+  entry.batch = json.value("batch", int64_t{0});
   RC_ASSIGN(entry.role, ToEnum<Role>(json.at("role"), kRoles));
   for (const auto& [key, file] : kFiles) {
     if (!json.contains(key)) continue;
@@ -78,6 +80,7 @@ Json FromHeader(const Journal& journal) {
                {"other_locations", FromTexts(journal.other_locations)},
                {"switches", journal.switches},
                {"made_target", journal.made_target},
+               {"is_staged", journal.is_staged},
                {"needs_swap", journal.needs_swap},
                {"no_fence", journal.no_fence},
                {"fenced", journal.fenced},
@@ -119,6 +122,7 @@ Status ReadHeader(const Json& json, Journal& journal) {
   journal.takeovers = json.at("takeovers");
   journal.fenced = json.at("fenced");
   journal.made_target = json.at("made_target");
+  journal.is_staged = json.value("is_staged", false);
   journal.needs_swap = json.at("needs_swap");
   journal.no_fence = json.at("no_fence");
   const Json& totals = json.at("totals");

@@ -36,8 +36,9 @@ struct JournalEntry {
 
   int64_t number = 0;  // Names its kept original and its staged file.
   Role role = Role::kData;
-  FileEntry before;  // No path if the run makes the file.
-  FileEntry after;   // No path if the run takes the file away.
+  int64_t batch = 0;  // Entries that share one hold the same rows, and stand or fall together.
+  FileEntry before;   // No path if the run makes the file.
+  FileEntry after;    // No path if the run takes the file away.
   /// The data file that a checksum is for, or the absolute source of a copy.
   FileEntry owner;
   // In an object store, every copy has a version of its own.
@@ -68,6 +69,7 @@ struct Journal {
   std::vector<std::string> other_locations;  // Of the partitions outside the root or the source.
   bool switches = false;                     // The table itself moves to the copy.
   bool made_target = false;
+  bool is_staged = false;   // Of a run with batches: all of them are listed, and whole.
   bool needs_swap = false;  // Readers would misread a mixture of old and new files.
   bool no_fence = false;    // The user accepts that.
   bool fenced = false;      // The catalog may hold this run's fence.

@@ -11,7 +11,8 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::array kRecipeKinds = {"alter"sv, "alter-catalog-only"sv, "repair"sv, "convert"sv};
+constexpr std::array kRecipeKinds = {
+    "alter"sv, "alter-catalog-only"sv, "repair"sv, "convert"sv, "compact"sv, "ingest"sv};
 constexpr std::array kFormats = {"parquet"sv, "orc"sv, "text"sv, "other"sv};
 constexpr std::array kEditKinds = {"rename"sv, "retype"sv,  "add"sv,   "drop"sv,
                                    "move"sv,   "comment"sv, "format"sv};
@@ -169,6 +170,7 @@ Json FromRecipe(const Recipe& recipe) {
       {"columns_after", FromType(recipe.columns_after)},
       {"edits", FromEach(recipe.edits, FromEdit)},
       {"writes_added", recipe.writes_added},
+      {"target_size", recipe.target_size},
       {"aligns", recipe.aligns},
       {"lowers_names", recipe.lowers_names},
       {"drops_undeclared", recipe.drops_undeclared},
@@ -202,6 +204,7 @@ Result<Recipe> ToRecipe(const Json& json) {
                 .replays = ToTexts(json.at("replays")),
                 .where = ToText(json.at("where"))};
   RC_ASSIGN(recipe.kind, ToEnum<Recipe::Kind>(json.at("kind"), kRecipeKinds));
+  recipe.target_size = json.value("target_size", int64_t{0});
   RC_ASSIGN(recipe.serdes.usual, ToSerde(json));
   for (const Json& folder : json.value("folders", Json::array())) {
     RC_ASSIGN(recipe.serdes.by_folder[ToText(folder.at("path"))], ToSerde(folder));

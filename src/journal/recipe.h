@@ -29,6 +29,8 @@ struct Recipe {
     kCatalogOnly,  // An alter that leaves every file as it is.
     kRepair,
     kConvert,  // Its one edit names the format.
+    kCompact,
+    kIngest,
   };
 
   Kind kind = Kind::kAlter;
@@ -53,6 +55,11 @@ struct Recipe {
   std::optional<int64_t> since_ns;
   std::vector<FieldPath> only_columns;
   std::vector<Field> partition_keys;
+
+  int64_t target_size = 0;  // For `compact`, which also has `where`.
+
+  /// Whether each new file takes the place of one old file.
+  [[nodiscard]] bool IsOneForOne() const { return kind != Kind::kCompact && kind != Kind::kIngest; }
 };
 
 /// The schemas that a run met, each as a digest of its names and Hive types.

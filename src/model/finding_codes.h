@@ -55,6 +55,9 @@ enum class FindingCode {
   kFence,
   kArchived,
   kTransactional,
+  kSmallFiles,
+  kHugeFiles,
+  kSkew,
   // T: lines of text.
   kMisspelledValue,
   kFieldCount,

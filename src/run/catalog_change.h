@@ -23,4 +23,10 @@ struct CatalogChange {
   Status Apply() const { return Changes() ? catalog->Apply(edit) : Status(); }
 };
 
+/// Changes nothing, and lets a run fence the table.
+Result<CatalogEdit> NoEdit(Catalog& catalog);
+
+/// Gives a table that existed the partitions that an ingest has added to it. Safe to repeat.
+Status RegisterPartitions(const RunFolder& run, const CatalogChange& change);
+
 }  // namespace recolumn

@@ -10,6 +10,7 @@
 #include "plan/positions.h"
 #include "run/scope.h"
 #include "schema/merge.h"
+#include "table/listing.h"
 
 namespace recolumn {
 namespace {
@@ -49,6 +50,19 @@ Result<Survey> SurveyArrivals(const Context& context, RunFolder& run, const Cata
     return !stager.Handled(file) && (!selects || selects(file));
   };
   return SurveyTable(context.storage, context.pool, context.progress, location, filter);
+}
+
+// A file that arrives is as good as any other, and stays.
+Status ReviewBatches(const Context& context, RunFolder& run, Stager& stager) {
+  RC_TRY(stager.Reconcile(context));
+  run.journal.published_ns = NowNanoseconds();
+  const SurveyFilter only_hidden{.reads = [](const FileEntry&) { return false; },
+                                 .other_locations = run.journal.other_locations,
+                                 .may_be_missing = true};
+  RC_ASSIGN(Listing listing,
+            ListTable(context.storage, context.pool, context.progress, run.Target(), only_hidden));
+  stager.SetHidden(std::move(listing.survey.hidden));
+  return {};
 }
 
 // Whether the run would harm a file that a writer made for the new schema.
@@ -103,6 +117,7 @@ void SetAside(Survey& survey, const Journal& journal, Planner& planner, Stager& 
 Status CatchUp(const Context& context, RunFolder& run, const CatalogChange& change,
                Planner& planner, Stager& stager, Arrivals arrivals) {
   if (run.journal.recipe.kind == Recipe::Kind::kCatalogOnly) return {};
+  if (!run.journal.recipe.IsOneForOne()) return ReviewBatches(context, run, stager);
   std::optional<UnreadableFile> unfinished;
   for (int round = 0; round < kMostRounds && stager.refusals().refused.empty(); ++round) {
     if (unfinished || round >= kRoundsWithoutPause) std::this_thread::sleep_for(kPause);

@@ -110,6 +110,7 @@ class Execution {
     RC_TRY(publisher.ReplaceFiles(unstoppable_));
     arrivals_ = Arrivals::kLate;
     RC_TRY(publisher.ApplyCatalog());
+    RC_TRY(RegisterPartitions(run_, change_));
     RC_TRY(PublishLateArrivals(publisher, stager));
     RC_TRY(publisher.LiftFence());
 
@@ -156,11 +157,8 @@ Result<RunReport> Execute(const Context& context, Workspace& workspace, RunFolde
   Result<RunReport> report = execution.Run();
   if (report) return report;
   // What an earlier process staged is worth another try.
-  if (options.plans != nullptr && execution.LeftNoTrace()) {
-    if (Abandon(context, workspace, run)) return report;
-    const auto left = RunFolder::Load(context.storage, run.root, run.path, /*with_files=*/false);
-    if (!left && left.error().kind == ErrorKind::kNotFound) return report;
-  }
+  if (options.plans != nullptr && execution.LeftNoTrace())
+    return std::unexpected(GiveUp(context, workspace, run, std::move(report).error()));
   return std::unexpected(Unfinished(std::move(report).error(), run));
 }
 
@@ -179,6 +177,13 @@ Error Unfinished(Error cause, const RunFolder& run) {
   cause.state = fmt::format("run {} is unfinished{}; no data is lost", run.journal.id,
                             run.journal.fenced ? ", and the table may be fenced" : "");
   return cause;
+}
+
+Error GiveUp(const Context& context, const Workspace& workspace, RunFolder& run, Error cause) {
+  if (Abandon(context, workspace, run)) return cause;
+  const auto left = RunFolder::Load(context.storage, run.root, run.path, /*with_files=*/false);
+  return !left && left.error().kind == ErrorKind::kNotFound ? cause
+                                                            : Unfinished(std::move(cause), run);
 }
 
 }  // namespace recolumn

@@ -27,4 +27,7 @@ Status Abandon(const Context& context, const Workspace& workspace, RunFolder& ru
 /// `cause` as the failure of a run that has to be resumed or rolled back.
 Error Unfinished(Error cause, const RunFolder& run);
 
+/// Abandons the run. Gives `cause`, as the failure of an unfinished run if anything is left of it.
+Error GiveUp(const Context& context, const Workspace& workspace, RunFolder& run, Error cause);
+
 }  // namespace recolumn

@@ -12,6 +12,24 @@
 namespace recolumn {
 namespace {
 
+// The rows of a file that another writer has replaced or removed must not come back in a merged
+// one.
+Status RequireWholeBatches(const Context& context, const RunFolder& run, bool is_untouched) {
+  const std::vector<JournalEntry>& entries = run.journal.files;
+  return context.pool.ForEach(
+      run.journal.recipe.IsOneForOne() ? 0 : entries.size(), [&](size_t i) -> Status {
+        if (entries[i].batch == 0 || entries[i].before.path.empty()) return {};
+        RC_ASSIGN(const Standing standing,
+                  StandingOf(context.storage, run.root,
+                             ReplacementOf(run, entries[i], Direction::kForward)));
+        if (standing == Standing::kPending || (standing == Standing::kDone && !is_untouched))
+          return {};
+        return FailAt(ErrorKind::kConflict, run.InTable(entries[i].before.path),
+                      "another writer has changed this file during the run",
+                      "start again from the table as it is now");
+      });
+}
+
 bool IsRenamed(const JournalEntry& entry) {
   return entry.role == JournalEntry::Role::kData && !entry.before.path.empty() &&
          entry.before.path != entry.after.path;
@@ -108,6 +126,8 @@ Status Publisher::Open(const Context& context) {
   if (!journal.files.empty()) std::this_thread::sleep_for(options_.fence_wait);
   // The compactor does not ask for the lock, and only the fence has held it off.
   Status quiet = RequireQuiet(context);
+  if (quiet && earlier == RunState::kStaging)
+    quiet = RequireWholeBatches(context, run_, /*is_untouched=*/true);
   if (quiet || was_fenced) return quiet;
   RC_TRY(change_.catalog->LiftFence(change_.edit));
   journal.state = earlier;
@@ -118,6 +138,8 @@ Status Publisher::Open(const Context& context) {
 
 Status Publisher::ReplaceFiles(const Context& context, bool may_mix) {
   RC_TRY(ConfirmHold());
+  if (direction_ == Direction::kForward)
+    RC_TRY(RequireWholeBatches(context, run_, /*is_untouched=*/false));
   Status replaced =
       ReplaceUnderHold({context.storage, context.pool,
                         transactions_ ? transactions_->watch() : context.progress, context.memory},

@@ -24,6 +24,10 @@ RunReport ReportOf(const RunFolder& run) {
                              " described the old files, so it is kept with them");
     }
     if (entry.role != Role::kData) continue;
+    if (entry.after.path.empty()) {
+      ++report.files_removed;
+      continue;
+    }
     ++report.files_changed;
     if (!entry.before.path.empty() && entry.before.path != entry.after.path) ++report.files_renamed;
     report.work += entry.work;

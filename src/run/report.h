@@ -24,6 +24,7 @@ struct RunReport {
   bool staged_only = false;
   int64_t files_changed = 0;
   int64_t files_renamed = 0;
+  int64_t files_removed = 0;  // With no one file in their place.
   Work work;
   int64_t kept_bytes = 0;
   bool keeps_dropped_data = false;

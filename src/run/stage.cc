@@ -90,11 +90,7 @@ JournalEntry Stager::EntryFor(const FilePlan& file, int64_t number,
   const auto converted = converted_.find(file.source.path);
   const std::string& path = converted != converted_.end() ? converted->second : file.source.path;
   const Journal& journal = run_.journal;
-  JournalEntry entry{.number = number,
-                     .after = {.version = result.output},
-                     .work = result.work,
-                     .nulled = result.rejections.nulled};
-  if (!result.output.tag.empty()) entry.staged = result.output;
+  JournalEntry entry = EntryOfNewFile(run_, number, path, result);
   if (Copies()) {
     entry.owner = file.source;
     entry.after.path =
@@ -102,7 +98,6 @@ JournalEntry Stager::EntryFor(const FilePlan& file, int64_t number,
     return entry;
   }
   entry.before = {run_.InJournal(file.source.path), file.source.version};
-  entry.after.path = run_.InJournal(path);
   if (converted != converted_.end()) return entry;
   // A session that knows the old length skips the row groups past it.
   if (file.shape->misleads_sessions || result.data_end > file.source.version.size) {
@@ -217,11 +212,37 @@ Result<bool> Stager::StillHolds(Storage& storage, JournalEntry& entry) const {
       entry.role = Role::kOvertaken;
     return true;
   }
+  if (entry.before.path.empty() && !Copies())
+    return HasVersion(storage, forward.content.path, forward.content.version);
   const FileEntry original =
       Copies() ? entry.owner : ReplacementOf(run_, entry, Direction::kBackward).content;
   RC_ASSIGN(const bool has_original, HasVersion(storage, original.path, original.version));
   if (!has_original || entry.after.path.empty()) return has_original;
   return HasVersion(storage, forward.content.path, forward.content.version);
+}
+
+Status Stager::DropBrokenBatches(std::span<char> holds) {
+  const std::vector<JournalEntry>& entries = run_.journal.files;
+  std::map<int64_t, std::string> broken;
+  for (size_t i = 0; i < entries.size(); ++i) {
+    const JournalEntry& entry = entries[i];
+    if (entry.batch != 0 && holds[i] == 0)
+      broken.try_emplace(entry.batch, run_.InTable(std::max(entry.before.path, entry.after.path)));
+  }
+  if (broken.empty()) return {};
+  if (run_.journal.state != RunState::kStaging ||
+      run_.journal.recipe.kind == Recipe::Kind::kIngest) {
+    return FailAt(ErrorKind::kConflict, broken.begin()->second,
+                  "this file, or its copy in the work folder, was changed during the run",
+                  "roll the run back, and start it again");
+  }
+  for (size_t i = 0; i < entries.size(); ++i) {
+    if (broken.contains(entries[i].batch)) holds[i] = 0;
+  }
+  for (const auto& [batch, path] : broken)
+    notes_.push_back(
+        path + " changed during the run, so it and the files that it was to join stay as they are");
+  return {};
 }
 
 Status Stager::Reconcile(const Context& context) {
@@ -232,6 +253,7 @@ Status Stager::Reconcile(const Context& context) {
     return {};
   };
   RC_TRY(context.pool.ForEach(entries.size(), look));
+  RC_TRY(DropBrokenBatches(holds));
   std::vector<JournalEntry> holding;
   for (size_t i = 0; i < entries.size(); ++i) {
     if (holds[i] != 0) {
@@ -250,9 +272,9 @@ Status Stager::AddCompanions(Storage& storage) {
   std::map<std::string, FileEntry> owners;  // By companion.
   for (const JournalEntry& entry : run_.journal.files) {
     if (entry.role != Role::kData && entry.role != Role::kQuarantined) continue;
-    owners[ChecksumOf(entry.before.path)] = entry.before;
-    for (std::string_view below = entry.before.path; !below.empty() && !IsTop(below);
-         below = ParentOf(below)) {
+    if (!entry.before.path.empty()) owners[ChecksumOf(entry.before.path)] = entry.before;
+    for (std::string_view below = entry.before.path.empty() ? entry.after.path : entry.before.path;
+         !below.empty() && !IsTop(below); below = ParentOf(below)) {
       for (const char* name : {"_metadata", "_common_metadata"}) {
         const std::string summary = JoinPath(ParentOf(below), name);
         owners.try_emplace(summary);
@@ -277,6 +299,16 @@ Status Stager::AddCompanions(Storage& storage) {
                           .owner = owner->second}));
   }
   return {};
+}
+
+JournalEntry EntryOfNewFile(const RunFolder& run, int64_t number, const std::string& path,
+                            const TaskResult& result) {
+  JournalEntry entry{.number = number,
+                     .after = {run.InJournal(path), result.output},
+                     .work = result.work,
+                     .nulled = result.rejections.nulled};
+  if (!result.output.tag.empty()) entry.staged = result.output;
+  return entry;
 }
 
 }  // namespace recolumn

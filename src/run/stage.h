@@ -23,6 +23,9 @@ class Stager {
   /// With `leaves_refused`, such a file gets a note instead and stays as it is.
   Status Stage(const Context& context, const FilePlans& plans, bool leaves_refused);
 
+  /// Keeps the entry's original, if it has one, and lists it. Safe from any thread.
+  Status Keep(Storage& storage, JournalEntry entry);
+
   /// Takes out the entries that no longer match the table or the work folder, so that their files
   /// are staged again.
   Status Reconcile(const Context& context);
@@ -53,7 +56,7 @@ class Stager {
   Status Finish(Storage& storage, const FilePlan& file, int64_t number, const FileTask& task,
                 const Result<TaskResult>& result, bool leaves_refused);
   Status Quarantine(Storage& storage, const FilePlan& file, int64_t number, std::string reason);
-  Status Keep(Storage& storage, JournalEntry entry);
+  Status DropBrokenBatches(std::span<char> holds);
   Result<bool> StillHolds(Storage& storage, JournalEntry& entry) const;
 
   RunFolder& run_;
@@ -70,5 +73,9 @@ class Stager {
   std::vector<FileTask> rejecting_;
   std::vector<std::string> notes_;
 };
+
+/// For a staged file that replaces none.
+JournalEntry EntryOfNewFile(const RunFolder& run, int64_t number, const std::string& path,
+                            const TaskResult& result);
 
 }  // namespace recolumn

@@ -9,6 +9,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "format/task.h"
+#include "run/turn.h"
 #include "storage/platform.h"
 
 namespace recolumn {
@@ -31,23 +32,6 @@ bool KeepsCoreBusy(const FileTask& task) {
   return task.source.version.size >= kLargeFile && SchemeOf(task.source.path).empty() &&
          SchemeOf(task.output).empty();
 }
-
-class Turn {
- public:
-  Turn(std::counting_semaphore<>& turns, bool is_needed) : held_(is_needed ? &turns : nullptr) {
-    if (is_needed) turns.acquire();
-  }
-  Turn(const Turn&) = delete;
-  Turn& operator=(const Turn&) = delete;
-  ~Turn() { End(); }
-
-  void End() {
-    if (held_ != nullptr) std::exchange(held_, nullptr)->release();
-  }
-
- private:
-  std::counting_semaphore<>* held_;
-};
 
 std::string CsvField(std::string_view text) {
   if (text.find_first_of(",\"\r\n") == std::string_view::npos) return std::string(text);

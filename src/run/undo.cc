@@ -54,7 +54,8 @@ Result<RunReport> Restore(const Context& context, Workspace& workspace, RunFolde
   }
   RC_TRY(publisher.Open(context));
   // A table must not lead to a copy that is being removed.
-  const bool is_copy = !journal.source.empty();
+  const bool is_copy = !journal.source.empty() || (journal.recipe.kind == Recipe::Kind::kIngest &&
+                                                   (journal.made_target || change.Changes()));
   if (is_copy) RC_TRY(publisher.ApplyCatalog());
   RC_TRY(publisher.ReplaceFiles(context));
   if (!is_copy) RC_TRY(publisher.ApplyCatalog());

@@ -53,12 +53,17 @@ Status CheckOwnFiles(Storage& storage, const RunFolder& run, const std::string& 
   std::vector<std::string> lost;
   for (const JournalEntry& entry : run.journal.files) {
     if (entry.role != Role::kData && entry.role != Role::kQuarantined) continue;
+    // What others have made of a loaded file is theirs, and stays.
+    if (run.journal.recipe.kind == Recipe::Kind::kIngest && !run.journal.needs_swap) continue;
     const Replacement back = ReplacementOf(run, entry, Direction::kBackward);
     RC_ASSIGN(const Standing standing, StandingOf(storage, run.root, back));
     if (standing == Standing::kOvertaken && run.journal.state == RunState::kDone) {
       changed.push_back(run.InTable(back.from.path.empty() ? back.to.path : back.from.path));
     }
-    if (standing != Standing::kPending) continue;
+    // A merged file that has gone took its rows with it.
+    if (standing == Standing::kDone && back.to.path.empty() && run.journal.state == RunState::kDone)
+      changed.push_back(run.InTable(back.from.path));
+    if (standing != Standing::kPending || back.to.path.empty()) continue;
     RC_ASSIGN(const bool kept, HasVersion(storage, back.content.path, back.content.version));
     if (!kept) lost.push_back(back.content.path);
     if (back.from.path.empty() || back.from.path == back.to.path) continue;
@@ -132,7 +137,7 @@ Result<std::vector<std::string>> OtherLocations(Storage& storage, const RunFolde
 Status CheckLaterFiles(const Context& context, const RunFolder& run, const std::string& table) {
   const Journal& journal = run.journal;
   const Recipe& recipe = journal.recipe;
-  if (recipe.kind == Recipe::Kind::kRepair) return {};
+  if (recipe.kind == Recipe::Kind::kRepair || !recipe.IsOneForOne()) return {};
   std::unordered_set<std::string> own;
   for (const JournalEntry& entry : journal.files) {
     if (entry.role != Role::kData) continue;
@@ -193,8 +198,11 @@ Status CheckSwap(Storage& storage, const RunFolder& run) {
   if (run.IsRemote() || journal.fenced || journal.no_fence || !journal.needs_swap ||
       journal.totals.files_changed < 2)
     return {};
-  std::string_view folder = ParentOf(journal.files.front().before.path);
-  for (const JournalEntry& entry : journal.files) folder = CommonFolder(folder, entry.before.path);
+  const auto path_of = [](const JournalEntry& entry) -> const std::string& {
+    return std::max(entry.before.path, entry.after.path);
+  };
+  std::string_view folder = ParentOf(path_of(journal.files.front()));
+  for (const JournalEntry& entry : journal.files) folder = CommonFolder(folder, path_of(entry));
   RC_ASSIGN(const bool may, MaySwap(storage, run.InTable(std::string(folder)), run.path));
   return may ? Status() : CannotSwap(run.Target());
 }

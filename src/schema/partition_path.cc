@@ -1,5 +1,7 @@
 #include "schema/partition_path.h"
 
+#include <fmt/format.h>
+
 #include <charconv>
 #include <cstdint>
 #include <ranges>
@@ -57,6 +59,16 @@ bool IsUsualPartitionPath(std::string_view relative_folder, std::span<const Fiel
     ++level;
   }
   return level == keys.size();
+}
+
+std::string PartitionFolderName(const PartitionPart& part) {
+  constexpr std::string_view kEscaped = "\"#%'*/:=?\\\x7F{[]^";
+  std::string name = part.key + '=';
+  for (const char c : part.value.value_or(std::string(kDefaultPartition))) {
+    const auto byte = static_cast<uint8_t>(c);
+    name += byte < ' ' || kEscaped.contains(c) ? fmt::format("%{:02X}", byte) : std::string(1, c);
+  }
+  return name;
 }
 
 }  // namespace recolumn

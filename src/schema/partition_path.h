@@ -34,4 +34,7 @@ std::vector<PartitionPart> ParsePartitionPath(std::string_view relative_folder);
 bool IsUsualPartitionPath(std::string_view relative_folder, std::span<const Field> keys,
                           std::span<const std::optional<std::string>> values);
 
+/// "key=value", escaped as Hive does.
+std::string PartitionFolderName(const PartitionPart& part);
+
 }  // namespace recolumn

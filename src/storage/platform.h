@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include <cstdint>
+#include <string>
 
 namespace recolumn::platform {
 
@@ -32,5 +33,8 @@ void KeepFreedMemory();
 
 /// The cores that this process may use.
 int UsableCores();
+
+/// The file that this process runs. Empty if the system does not say.
+std::string ProgramPath();
 
 }  // namespace recolumn::platform

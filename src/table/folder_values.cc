@@ -5,6 +5,7 @@
 
 #include "base/path.h"
 #include "cast/cast.h"
+#include "schema/write_folder.h"
 
 namespace recolumn {
 
@@ -65,6 +66,12 @@ std::vector<std::vector<PartitionPart>> FolderValues::Of(std::string_view folder
     if (level) all.back().push_back(*std::move(level));
   }
   return all;
+}
+
+bool HoldsTransactions(const Survey& survey) {
+  return std::ranges::any_of(survey.files, [](const DataFile& file) {
+    return file.shape->transactional || WriteFolder::Named(NameOf(ParentOf(file.entry.path)));
+  });
 }
 
 }  // namespace recolumn

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "model/file_description.h"
+#include "model/survey.h"
 #include "schema/partition_path.h"
 
 namespace recolumn {
@@ -32,5 +33,8 @@ class FolderValues {
   std::string location_;
   std::multimap<std::string, std::vector<PartitionPart>, std::less<>> registered_;
 };
+
+/// Whether any file is a base or a delta of Hive's transactions.
+bool HoldsTransactions(const Survey& survey);
 
 }  // namespace recolumn

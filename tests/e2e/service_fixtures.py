@@ -12,6 +12,7 @@ from tests.services.engines import RemoteTrino, remote_spark
 from tests.services.faults import Faults
 from tests.services.hdfs import Hdfs, HdfsCluster
 from tests.services.hive import Hive, Metastore
+from tests.services.postgres import Database, Postgres
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -102,6 +103,18 @@ def hive(metastores, faults):
 @pytest.fixture(params=["3.1", *(pytest.param(v, marks=pytest.mark.slow) for v in ("2.3", "4.0"))])
 def each_hive(request, metastores, faults):
     with closing(Hive(metastores(request.param), faults)) as database:
+        yield database
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    with closing(Postgres()) as server:
+        yield server
+
+
+@pytest.fixture
+def postgres(postgres_server):
+    with closing(Database(postgres_server)) as database:
         yield database
 
 

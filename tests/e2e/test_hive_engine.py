@@ -55,8 +55,8 @@ class Warehouse:
         return sorted(self.sql(f"SELECT {what} FROM t WHERE {where}"))
 
     def files(self):
-        """Without Hadoop's checksums."""
-        return {n: data for n, data in contents(self.folder()).items() if not n.endswith(".crc")}
+        """Without Hadoop's checksums and Hive's staging folders."""
+        return {n: data for n, data in contents(self.folder()).items() if "/." not in f"/{n}"}
 
     def folder(self):
         return Path(self.hive.table("t")["sd"]["location"].removeprefix("file:"))
@@ -118,7 +118,8 @@ def test_updates_and_deletes_still_match_and_hive_compacts_them(recolumn, house)
     alter(recolumn, house, "CHANGE COLUMN price cost decimal(5,2) FIRST", "DROP COLUMN junk")
     costs = {0: "0.5", 1: "9.25", 2: "9.25", 5: "5.5", 6: "6.5", 7: "7.5"}
     expected = sorted((Decimal(cost), id, id % 2) for id, cost in costs.items())
-    assert (house.rows(), list(house.files()), house.locks()) == (expected, names, [])
+    assert (house.rows(), house.locks()) == (expected, [])
+    assert house.files().keys() == set(names)
     assert house.rows("id", "cost > 9") == [(1,), (2,)]
 
     house.sql("INSERT INTO t VALUES (0.75, 0, 0)")

@@ -31,11 +31,12 @@ def installing(name: str) -> Iterator[None]:
         yield
 
 
-def install(name: str) -> Path:
+def install(name: str, other_cache: str | None = None) -> Path:
     """The folder of environments/NAME.yml, which is created on first use."""
     command = [CHECKOUT / "tools" / "environment.sh", PACKAGE / "environments" / f"{name}.yml"]
+    variables = os.environ | ({"RECOLUMN_CACHE": other_cache} if other_cache else {})
     with installing(name):
-        return Path(subprocess.check_output(command, text=True).strip())
+        return Path(subprocess.check_output(command, text=True, env=variables).strip())
 
 
 def free_port() -> int:
@@ -58,11 +59,18 @@ class ServerProcess:
         command: Sequence[str | Path],
         variables: Mapping[str, str],
         probe: Callable[[], object],
+        user: int | None = None,
     ) -> None:
         """Returns once `probe` raises no OSError."""
         with (self.home / "log").open("wb") as log:
             self._process = subprocess.Popen(
-                command, cwd=self.home, env=variables, stdin=subprocess.PIPE, stdout=log, stderr=log
+                command,
+                cwd=self.home,
+                env=variables,
+                stdin=subprocess.PIPE,
+                stdout=log,
+                stderr=log,
+                user=user,
             )
         deadline = time.monotonic() + START_SECONDS
         try:

@@ -9,7 +9,8 @@ namespace recolumn::orc_format {
 namespace {
 
 constexpr int kValues = 1, kIntegers = 2, kDoubles = 3, kStrings = 4, kBooleans = 5, kDecimals = 6,
-              kDates = 7, kBinaries = 8, kTimestamps = 9, kHasNull = 10;
+              kDates = 7, kBinaries = 8, kTimestamps = 9, kHasNull = 10, kBytesOnDisk = 11,
+              kCollections = 12;
 constexpr int kMin = 1, kMax = 2, kSum = 3, kOnlySum = 1;
 constexpr int kMinUtc = 3, kMaxUtc = 4, kMinNanos = 5, kMaxNanos = 6;
 
@@ -63,6 +64,8 @@ void MergeTexts(Message& all, const Message& more,
 // Nanoseconds are stored plus one, and left out where they are the farthest possible.
 void MergeTimestamps(Message& all, const Message& more) {
   constexpr uint64_t kLastNanosecond = 1'000'000;
+  // These are the bounds in local time, which old readers take.
+  all.Erase(kMin).Erase(kMax);
   const auto bound = [](const Message& part, int id, int nanos_id, uint64_t otherwise) {
     return std::pair(Signed(part, id), part.Has(nanos_id) ? part.Number(nanos_id) : otherwise);
   };
@@ -75,6 +78,13 @@ void MergeTimestamps(Message& all, const Message& more) {
   if (bound(more, kMaxUtc, kMaxNanos, kLastNanosecond) >
       bound(all, kMaxUtc, kMaxNanos, kLastNanosecond))
     take(kMaxUtc, kMaxNanos);
+}
+
+// Other writers leave bounds out, or give cut ones in other fields. The file then has none.
+bool CanMerge(int kind, const Message& part) {
+  if (kind == kBooleans) return !part.Numbers(kOnlySum).empty();
+  if (kind == kTimestamps) return part.Has(kMinUtc) && part.Has(kMaxUtc);
+  return kind == kBinaries || (part.Has(kMin) && part.Has(kMax));
 }
 
 void MergeKind(int kind, Message& all, const Message& more) {
@@ -100,7 +110,8 @@ Result<Message> MergeStatistics(std::span<const Message> parts) {
   Message all;
   for (const Message& part : parts) {
     const uint64_t values = all.Number(kValues) + part.Number(kValues);
-    const uint64_t has_null = all.Number(kHasNull) | part.Number(kHasNull);
+    const uint64_t has_null =
+        all.Number(kHasNull) | (part.Has(kHasNull) ? part.Number(kHasNull) : 1);
     if (all.Number(kValues) == 0) {
       all = part;
     } else if (part.Number(kValues) > 0) {
@@ -108,12 +119,17 @@ Result<Message> MergeStatistics(std::span<const Message> parts) {
         if (!all.Has(kind)) continue;
         RC_ASSIGN(Message own, Message::Parse(all.Bytes(kind)));
         RC_ASSIGN(const Message more, Message::Parse(part.Bytes(kind)));
+        if (!CanMerge(kind, own) || !CanMerge(kind, more)) {
+          all.Erase(kind);
+          continue;
+        }
         MergeKind(kind, own, more);
         all.SetBytes(kind, own.Serialize());
       }
     }
     all.Set(kValues, values).Set(kHasNull, has_null);
   }
+  if (parts.size() > 1) all.Erase(kBytesOnDisk).Erase(kCollections);
   return all;
 }
 

@@ -7,7 +7,6 @@
 
 namespace recolumn::orc_format {
 
-/// The parts are as the library writes them.
 Result<Message> MergeStatistics(std::span<const Message> parts);
 
 }  // namespace recolumn::orc_format

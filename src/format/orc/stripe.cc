@@ -50,4 +50,11 @@ Result<Stripe> ReadStripe(FileReader& file, const Tail& tail, Stripe listed, siz
   return listed;
 }
 
+int64_t LengthOf(const Stripe& stripe) {
+  const Message& entry = stripe.entry;
+  return static_cast<int64_t>(entry.Number(stripe_entry::kIndexLength) +
+                              entry.Number(stripe_entry::kDataLength) +
+                              entry.Number(stripe_entry::kFooterLength));
+}
+
 }  // namespace recolumn::orc_format

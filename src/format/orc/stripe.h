@@ -33,4 +33,7 @@ Result<std::vector<Stripe>> ListStripes(const Tail& tail);
 /// One of those, with its footer. Every stream lies within it, and belongs to one of the columns.
 Result<Stripe> ReadStripe(FileReader& file, const Tail& tail, Stripe listed, size_t columns);
 
+/// With its footer.
+int64_t LengthOf(const Stripe& stripe);
+
 }  // namespace recolumn::orc_format

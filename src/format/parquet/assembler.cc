@@ -13,11 +13,6 @@ using thrift::Value;
 // Between two looks at Ctrl-C.
 constexpr int64_t kLongestCopy = int64_t{32} << 20;
 
-void SetRange(Value& entry, FieldId offset_id, FieldId length_id, int64_t start, int64_t end) {
-  if (start == end) return;
-  entry.Set(offset_id, thrift::I64(start)).Set(length_id, thrift::I32(end - start));
-}
-
 }  // namespace
 
 Assembler::Assembler(const Footer& source, const NewSchema& schema, FileWriter& out,

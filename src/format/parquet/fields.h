@@ -35,7 +35,7 @@ inline constexpr FieldId kScale = 1, kPrecision = 2, kBits = 1, kIsSigned = 2, k
 }  // namespace logical
 namespace row_group {
 inline constexpr FieldId kColumns = 1, kUncompressedSize = 2, kRows = 3, kSorting = 4, kOffset = 5,
-                         kStoredSize = 6, kLastKnown = 7;
+                         kStoredSize = 6, kOrdinal = 7, kLastKnown = 7;
 }
 namespace sorting_column {
 inline constexpr FieldId kLeaf = 1;

@@ -127,4 +127,26 @@ Value NewFooter(const Footer& source, const NewSchema& schema, std::vector<Value
   return footer;
 }
 
+void SetRange(Value& entry, FieldId offset_id, FieldId length_id, int64_t start, int64_t end) {
+  if (start == end) return;
+  entry.Set(offset_id, thrift::I64(start)).Set(length_id, thrift::I32(end - start));
+}
+
+void MoveGroup(Value& group, Range place) {
+  group.Set(row_group::kOffset, thrift::I64(place.offset))
+      .Set(row_group::kStoredSize, thrift::I64(place.length))
+      .Erase(row_group::kOrdinal);
+  DropUnknownOffsets(group, row_group::kLastKnown);
+}
+
+Value FooterWithGroups(const Footer& model, std::vector<Value> groups) {
+  int64_t rows = 0;
+  for (const Value& group : groups) rows += group[row_group::kRows].number;
+  Value footer = CopyWithout(model.tree(), file_meta::kRowGroups);
+  footer.Set(file_meta::kRows, thrift::I64(rows))
+      .Set(file_meta::kRowGroups, thrift::List(Kind::kStruct, std::move(groups)));
+  DropUnknownOffsets(footer, file_meta::kLastKnown);
+  return footer;
+}
+
 }  // namespace recolumn::parquet_format

@@ -24,4 +24,14 @@ Result<thrift::Value> NewRowGroup(const Footer& source, const thrift::Value& old
 thrift::Value NewFooter(const Footer& source, const NewSchema& schema,
                         std::vector<thrift::Value> groups, thrift::Value key_values, bool moved);
 
+/// Leaves the two fields unset for an empty range.
+void SetRange(thrift::Value& entry, FieldId offset_id, FieldId length_id, int64_t start,
+              int64_t end);
+
+/// Gives a row group that goes into another file its place there.
+void MoveGroup(thrift::Value& group, Range place);
+
+/// The footer of `model`, for a file that holds these row groups.
+thrift::Value FooterWithGroups(const Footer& model, std::vector<thrift::Value> groups);
+
 }  // namespace recolumn::parquet_format

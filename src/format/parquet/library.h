@@ -17,6 +17,9 @@ class ColumnWriter;
 
 namespace recolumn::parquet_format {
 
+/// Beyond some thousands of entries a dictionary outgrows the processor's cache, and rarely pays.
+inline constexpr int64_t kDictionaryBytes = int64_t{128} << 10;
+
 /// Carries one of our errors through the library's frames.
 struct ErrorInTransit : std::exception {
   explicit ErrorInTransit(Error carried) : error(std::move(carried)) {}

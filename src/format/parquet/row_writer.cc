@@ -24,8 +24,6 @@ using parquet::schema::NodePtr;
 
 // A row group waits in memory until it is whole.
 constexpr int64_t kGroupBytes = int64_t{64} << 20;
-// Beyond some thousands of entries a dictionary outgrows the processor's cache, and rarely pays.
-constexpr int64_t kDictionaryBytes = int64_t{128} << 10;
 
 std::shared_ptr<const LogicalType> AnnotationOf(const Type& leaf) {
   using Unit = LogicalType::TimeUnit;
@@ -107,7 +105,10 @@ class RowWriter final : public RowSink {
   }
   ~RowWriter() override { stream_->Abandon(); }
 
-  Status Open() {
+  Status Open(const Parameters& metadata) {
+    // Hive 4 would take the dates for Julian ones.
+    const auto pairs = arrow::key_value_metadata({std::string(kHiveProlepticKey)}, {"true"});
+    for (const auto& [key, value] : metadata) pairs->Append(key, value);
     return Writing([&] {
       parquet::WriterProperties::Builder properties;
       // The older names of the encodings are those that Hive 3 knows.
@@ -116,10 +117,8 @@ class RowWriter final : public RowSink {
       properties.dictionary_pagesize_limit(kDictionaryBytes)
           ->set_size_statistics_level(parquet::SizeStatisticsLevel::None);
       const NodePtr root = NodeOf("schema", schema_, Repetition::REQUIRED);
-      file_ = parquet::ParquetFileWriter::Open(
-          stream_, std::static_pointer_cast<GroupNode>(root), properties.build(),
-          // Hive 4 would take the dates for Julian ones.
-          arrow::key_value_metadata({std::string(kHiveProlepticKey)}, {"true"}));
+      file_ = parquet::ParquetFileWriter::Open(stream_, std::static_pointer_cast<GroupNode>(root),
+                                               properties.build(), pairs);
       return Status();
     });
   }
@@ -193,9 +192,10 @@ class RowWriter final : public RowSink {
 
 }  // namespace
 
-Result<std::unique_ptr<RowSink>> WriteRows(FileWriter& out, const Type& schema) {
+Result<std::unique_ptr<RowSink>> WriteRows(FileWriter& out, const Type& schema,
+                                           const Parameters& metadata) {
   auto writer = std::make_unique<RowWriter>(out, schema);
-  RC_TRY(writer->Open());
+  RC_TRY(writer->Open(metadata));
   return writer;
 }
 

@@ -4,11 +4,13 @@
 #include <memory>
 
 #include "format/rows.h"
+#include "schema/serde.h"
 #include "storage/storage.h"
 
 namespace recolumn::parquet_format {
 
 /// The leaves of `schema` have their stored forms. It holds no union and no empty struct.
-Result<std::unique_ptr<RowSink>> WriteRows(FileWriter& out, const Type& schema);
+Result<std::unique_ptr<RowSink>> WriteRows(FileWriter& out, const Type& schema,
+                                           const Parameters& metadata);
 
 }  // namespace recolumn::parquet_format

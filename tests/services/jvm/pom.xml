@@ -252,6 +252,14 @@
       </dependencies>
     </profile>
     <profile>
+      <id>postgresql-jdbc</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.postgresql</groupId><artifactId>postgresql</artifactId><version>42.7.15</version>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
       <id>spark-s3</id>
       <dependencies>
         <dependency>

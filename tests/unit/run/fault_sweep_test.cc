@@ -15,19 +15,20 @@ enum class Fault {
 struct Sweep {
   Fault fault;
   bool swaps;
+  Job job = Job::kAlter;
 };
 
 class FaultSweep : public ::testing::TestWithParam<Sweep> {
  protected:
   void SetUp() override {
-    Scene scene;
+    Scene scene(GetParam().job);
     old_files_ = scene.Files();
     old_definition_ = scene.Definition();
-    ASSERT_THAT(scene.Alter(), Succeeds());
+    ASSERT_THAT(scene.DoJob(), Succeeds());
     new_files_ = scene.Files();
     new_definition_ = scene.Definition();
     ASSERT_NE(old_files_, new_files_);
-    ASSERT_NE(old_definition_, new_definition_);
+    ASSERT_EQ(old_definition_ != new_definition_, GetParam().job == Job::kAlter);
   }
 
   static void Prepare(Scene& scene) {
@@ -79,17 +80,18 @@ TEST_P(FaultSweep, ResumeEndsAtTheNewTableAndRollbackAtTheOld) {
   int resumed = 0;
   for (int failing = 0; !HasFailure(); ++failing) {
     SCOPED_TRACE(failing);
-    Scene scene;
+    Scene scene(GetParam().job);
     Prepare(scene);
     const uint64_t identity = scene.Identity();
-    const auto result = WithFault(scene, &Scene::Alter, failing);
+    const auto result = WithFault(scene, &Scene::DoJob, failing);
     if (!result) break;
     ExpectAsReported(scene, *result);
     const auto finished = scene.Resume();
     ASSERT_THAT(finished, Succeeds());
     if (!finished->run.empty()) ++resumed;
-    if (finished->run.empty() && scene.Files() == old_files_)
-      ASSERT_THAT(scene.Alter(), Succeeds());
+    // A load that was cut off has lost its snapshot.
+    if ((finished->run.empty() || finished->rolled_back) && scene.Files() == old_files_)
+      ASSERT_THAT(scene.DoJob(), Succeeds());
     ExpectNew(scene);
     EXPECT_EQ(scene.Identity(), identity);
     ASSERT_THAT(scene.Rollback(), Succeeds());
@@ -101,10 +103,10 @@ TEST_P(FaultSweep, ResumeEndsAtTheNewTableAndRollbackAtTheOld) {
 TEST_P(FaultSweep, RollbackOfAnUnfinishedRunEndsAtTheOldTable) {
   for (int failing = 0; !HasFailure(); ++failing) {
     SCOPED_TRACE(failing);
-    Scene scene;
+    Scene scene(GetParam().job);
     Prepare(scene);
     const uint64_t identity = scene.Identity();
-    if (!WithFault(scene, &Scene::Alter, failing)) break;
+    if (!WithFault(scene, &Scene::DoJob, failing)) break;
     ASSERT_THAT(scene.Rollback(), Succeeds());
     ExpectOld(scene);
     EXPECT_EQ(scene.Identity(), identity);
@@ -118,10 +120,10 @@ TEST_P(FaultSweep, RollbackOfAnUnfinishedRunEndsAtTheOldTable) {
 TEST_P(FaultSweep, ARollbackThatFailsCanBeRepeated) {
   for (int failing = 0; !HasFailure(); ++failing) {
     SCOPED_TRACE(failing);
-    Scene scene;
+    Scene scene(GetParam().job);
     Prepare(scene);
     const uint64_t identity = scene.Identity();
-    ASSERT_THAT(scene.Alter(), Succeeds());
+    ASSERT_THAT(scene.DoJob(), Succeeds());
     const auto result = WithFault(scene, &Scene::Rollback, failing);
     if (!result) break;
     if (*result) ExpectOld(scene);
@@ -142,6 +144,17 @@ INSTANTIATE_TEST_SUITE_P(Local, FaultSweep,
                                            Sweep{Fault::kLostReply, true},
                                            Sweep{Fault::kDeath, true}, Sweep{Fault::kError, false},
                                            Sweep{Fault::kDeath, false}),
+                         NameOf);
+
+INSTANTIATE_TEST_SUITE_P(Compact, FaultSweep,
+                         ::testing::Values(Sweep{Fault::kError, true, Job::kCompact},
+                                           Sweep{Fault::kDeath, true, Job::kCompact},
+                                           Sweep{Fault::kDeath, false, Job::kCompact}),
+                         NameOf);
+INSTANTIATE_TEST_SUITE_P(Ingest, FaultSweep,
+                         ::testing::Values(Sweep{Fault::kLostReply, true, Job::kIngest},
+                                           Sweep{Fault::kDeath, true, Job::kIngest},
+                                           Sweep{Fault::kError, false, Job::kIngest}),
                          NameOf);
 
 }  // namespace

@@ -7,6 +7,8 @@
 #include <string>
 
 #include "api/alter.h"
+#include "api/compact.h"
+#include "api/ingest.h"
 #include "api/recover.h"
 #include "base/digest.h"
 #include "support/sample_files.h"
@@ -16,9 +18,11 @@ namespace recolumn::testing {
 
 using Contents = std::map<std::string, std::string>;
 
+enum class Job { kAlter, kCompact, kIngest };
+
 class Scene {
  public:
-  Scene() {
+  explicit Scene(Job job = Job::kAlter) : job_(job) {
     WriteSample(Table() + "/p=1/a", {.seed = 1});
     WriteSample(Table() + "/p=2/part-0f8fad5b-d9cb-469f-a165-70867728950e", {.seed = 2});
     WriteBytes(Table() + "/p=1/.a.crc", "a checksum");
@@ -26,18 +30,23 @@ class Scene {
     WriteBytes(Sql(),
                "CREATE TABLE t (plain string, sparse string, list array<string>, other bigint)"
                " PARTITIONED BY (p int) STORED AS PARQUET LOCATION 't'");
+    if (job == Job::kCompact) {
+      WriteSample(Table() + "/p=1/b", {.seed = 3});
+      WriteSample(Table() + "/p=2/b", {.seed = 4});
+    }
+    if (job == Job::kIngest) FillDatabase();
   }
 
   std::string Table() const { return folder_ / "t"; }
   std::string Sql() const { return folder_ / "t.sql"; }
   std::string Work() const { return folder_ / "_recolumn"; }
 
-  /// Digests, with the one name that a run draws afresh made the same for every run.
+  /// Digests, with the names that a run draws afresh made the same for every run.
   Contents Files() const {
     Contents files;
     for (auto& [path, bytes] : ContentsOf(Table())) {
-      const bool is_fresh = path.starts_with("p=2/part-") && !path.ends_with("70867728950e");
-      files[is_fresh ? "p=2/fresh" : path] += HexDigest(bytes);
+      const bool is_fresh = path.contains("/part-") && !path.ends_with("70867728950e");
+      files[is_fresh ? path.substr(0, path.find('/')) + "/fresh" : path] += HexDigest(bytes);
     }
     return files;
   }
@@ -50,6 +59,22 @@ class Scene {
     RC_ASSIGN(PlannedChange change, PlanAlter(context_, request));
     return change.Apply(context_);
   }
+  Result<RunReport> DoJob() {
+    if (job_ == Job::kAlter) return Alter();
+    if (job_ == Job::kCompact) {
+      RC_ASSIGN(PlannedChange change,
+                PlanCompact(context_, {{.call = {Sql()}, .no_fence = no_fence}}));
+      return change.Apply(context_);
+    }
+    const IngestRequest request{.options = {.call = {folder_ / ""}},
+                                .uri = Database(),
+                                .tables = {"t"},
+                                .into = Sql(),
+                                .mode = IngestRequest::Mode::kAppend,
+                                .target_size = kDefaultTargetSize};
+    RC_ASSIGN(PlannedIngest ingest, PlannedIngest::Make(context_, request));
+    return ingest.Apply(context_).transform([](const IngestReport& report) { return report.all; });
+  }
   Result<RunReport> Resume() { return Recover(PlannedRecovery::Resume); }
   Result<RunReport> Rollback() { return Recover(PlannedRecovery::Rollback); }
 
@@ -58,11 +83,26 @@ class Scene {
   bool no_fence = false;
 
  private:
+  [[nodiscard]] std::string Database() const { return "sqlite:///" + (folder_ / "source.db"); }
+
+  void FillDatabase() const {
+    using database::Connection;
+    const auto connection = Connection::Open(database::Address::Parse(Database(), "").value(),
+                                             Connection::Access::kWrite)
+                                .value();
+    connection
+        ->Execute(
+            "CREATE TABLE t AS SELECT 'x' AS plain, 5 AS other, 2 AS p UNION ALL SELECT 'y', 6, 3")
+        .value();
+    connection->Commit().value();
+  }
+
   Result<RunReport> Recover(decltype(PlannedRecovery::Resume) plan) {
     RC_ASSIGN(PlannedRecovery recovery, plan(context_, {{Sql()}}));
     return recovery.Apply(context_);
   }
 
+  Job job_;
   TemporaryFolder folder_;
   WorkerPool pool_{1};
   Context context_{storage, pool_, progress};

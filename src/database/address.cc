@@ -1,0 +1,93 @@
+#include "database/address.h"
+
+#include <absl/strings/str_replace.h>
+
+#include <array>
+#include <filesystem>
+#include <ranges>
+#include <regex>
+
+#include "base/text.h"
+#include "schema/partition_path.h"
+#include "storage/platform.h"
+
+namespace recolumn::database {
+namespace {
+
+constexpr const char* kStars = "***";
+
+// In each, the second group is the secret. People leave "@" and "/" unescaped in passwords.
+const std::array<std::regex, 2>& SecretPatterns() {
+  static const std::array<std::regex, 2> kPatterns = {
+      std::regex(R"(((?:://|^)[^:/@\s]*:(?!//))(.+)(?=@))"),
+      std::regex(R"(((?:password|pwd|secret|token|key)\w*\s*=\s*)('[^']*'|\{[^}]*\}|[^&;\s]+))",
+                 std::regex::icase)};
+  return kPatterns;
+}
+
+std::string BundledDriver(const std::string& name) {
+  const std::filesystem::path beside =
+      std::filesystem::path(platform::ProgramPath()).parent_path() / "../lib" /
+      ("lib" + name + ".so");
+  std::error_code unknown;
+  return std::filesystem::exists(beside, unknown) ? beside.string() : name;
+}
+
+// Three slashes start a relative path, as in SQLAlchemy, unless only the absolute one leads
+// anywhere.
+std::string SqlitePath(const std::string& rest) {
+  const std::filesystem::path relative = rest;
+  std::error_code unknown;
+  const bool is_meant_absolute = relative.has_parent_path() &&
+                                 !std::filesystem::exists(relative.parent_path(), unknown) &&
+                                 std::filesystem::exists("/" / relative.parent_path(), unknown);
+  return is_meant_absolute ? "/" / relative : std::filesystem::absolute(relative, unknown);
+}
+}  // namespace
+
+Result<Address> Address::Parse(const std::string& uri, const std::string& driver) {
+  Address address{.uri = uri, .driver = driver, .shown = WithoutPasswords(uri)};
+  for (const std::regex& pattern : SecretPatterns()) {
+    for (std::sregex_iterator match(uri.begin(), uri.end(), pattern);
+         match != std::sregex_iterator(); ++match) {
+      const std::string secret = (*match)[2];
+      address.secrets.insert(address.secrets.end(),
+                             {secret, PartitionValueOf(secret).value_or(secret)});
+      // A driver that misreads the URI takes a piece of the password for the host or the port.
+      for (const auto piece : std::views::chunk_by(secret, [](char a, char b) {
+             return !std::string_view("@/:?#").contains(a) &&
+                    !std::string_view("@/:?#").contains(b);
+           })) {
+        if (piece.size() > 2) address.secrets.emplace_back(std::from_range, piece);
+      }
+    }
+  }
+  constexpr std::string_view kSqlite = "sqlite:///";
+  if (uri.starts_with("postgresql://") || uri.starts_with("postgres://")) {
+    address.kind = Kind::kPostgres;
+    if (driver.empty()) address.driver = BundledDriver("adbc_driver_postgresql");
+  } else if (uri.starts_with(kSqlite) && uri.size() > kSqlite.size()) {
+    address.kind = Kind::kSqlite;
+    address.uri = SqlitePath(uri.substr(kSqlite.size()));
+    if (driver.empty()) address.driver = BundledDriver("adbc_driver_sqlite");
+  } else if (driver.empty()) {
+    return FailAt(ErrorKind::kUsage, address.shown, "recolumn has no driver for this database",
+                  "write postgresql://USER@HOST/DATABASE or sqlite:///FILE, or name an ADBC driver "
+                  "with --driver");
+  }
+  return address;
+}
+
+std::string Address::Scrubbed(std::string text) const {
+  for (const std::string& secret : secrets) absl::StrReplaceAll({{secret, kStars}}, &text);
+  return text;
+}
+
+std::string WithoutPasswords(const std::string& text) {
+  std::string shown = text;
+  for (const std::regex& pattern : SecretPatterns())
+    shown = std::regex_replace(shown, pattern, std::string("$1") + kStars);
+  return shown;
+}
+
+}  // namespace recolumn::database

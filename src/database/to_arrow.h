@@ -1,0 +1,31 @@
+// Gathering columns into the batches that a driver loads.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+
+#include "database/connection.h"
+#include "format/column.h"
+
+namespace recolumn::database {
+
+/// How values of a Hive type go to this database: as they are, or as text. What is nested more than
+/// an array of PostgreSQL goes as JSON.
+Type SentType(Address::Kind kind, const Type& declared);
+
+class BatchBuilder {
+ public:
+  /// Its columns have the types that SentType gives.
+  static std::unique_ptr<BatchBuilder> Make(Address::Kind kind, const Type& sent);
+  virtual ~BatchBuilder() = default;
+
+  /// `type` is the column's own. Different columns may be added from different threads.
+  virtual Status Add(size_t index, const Column& column, const Type& type) = 0;
+  virtual Status AddNulls(size_t index, int64_t count) = 0;
+  /// Calls `load` with all that was added, in batches of at most `rows`.
+  virtual Status Take(int64_t rows,
+                      const std::function<Status(const arrow::RecordBatch&)>& load) = 0;
+};
+
+}  // namespace recolumn::database

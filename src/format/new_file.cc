@@ -1,0 +1,67 @@
+#include "format/new_file.h"
+
+#include <algorithm>
+
+#include "format/orc/rows.h"
+#include "format/output.h"
+#include "format/parquet/row_writer.h"
+#include "format/row_flow.h"
+
+namespace recolumn {
+namespace {
+
+Type AsStoredThroughout(Type type) {
+  for (Field& child : type.children) child = {child.name, AsStoredThroughout(child.type)};
+  return type.IsNested() ? type : AsStored(type);
+}
+}  // namespace
+
+Result<std::unique_ptr<NewFile>> NewFile::Create(const TaskResources& resources,
+                                                 const std::string& path, const std::string& like,
+                                                 FileFormat format, Type schema,
+                                                 const Parameters& metadata) {
+  std::unique_ptr<NewFile> file(
+      new NewFile(resources, path, format, AsStoredThroughout(std::move(schema))));
+  RC_ASSIGN(file->counter_.out, resources.storage.Create(path, like));
+  RC_ASSIGN(file->sink_, format == FileFormat::kOrc
+                             ? orc_format::WriteRows(file->counter_, file->schema_)
+                             : parquet_format::WriteRows(file->counter_, file->schema_, metadata));
+  return file;
+}
+
+Status NewFile::AddColumn(size_t index, const Column& column) {
+  fingerprints_[index].Add(column, schema_.children[index].type);
+  return sink_->AddColumn(index, column);
+}
+
+Status NewFile::EndBatch(size_t rows) {
+  result_.work.rows += static_cast<int64_t>(rows);
+  return sink_->EndBatch(rows);
+}
+
+Status NewFile::Close() {
+  RC_TRY(sink_->Close());
+  sink_.reset();
+  RC_TRY(counter_.Flush());
+  RC_ASSIGN(const auto written, resources_.storage.Open(path_));
+  RC_TRY(AsVerification(Verify(*written), *written));
+  result_.work.bytes_encoded = result_.data_end = counter_.bytes;
+  RC_ASSIGN(result_, FinishOutput({.output = path_}, resources_, counter_, result_));
+  return {};
+}
+
+Status NewFile::Verify(FileReader& written) const {
+  RC_ASSIGN(const auto rows, OpenColumnar(format_, written, schema_, resources_.pool));
+  std::vector<ColumnFingerprint> found(fingerprints_.size());
+  const auto add = [&](const RowBatch& batch, size_t index) {
+    found[index].Add(batch.columns[index], schema_.children[index].type);
+    return Status();
+  };
+  RC_TRY(Pump(*rows, found.size(), resources_.pool, add,
+              [&](const RowBatch&) { return resources_.progress.CheckCancelled(); }));
+  constexpr auto kValue = &ColumnFingerprint::value;
+  return Expect(std::ranges::equal(found, fingerprints_, {}, kValue, kValue),
+                "the values differ from what the source gives");
+}
+
+}  // namespace recolumn

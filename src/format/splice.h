@@ -1,0 +1,61 @@
+// What the merges of both formats do with bytes.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "storage/storage.h"
+
+namespace recolumn {
+
+/// Bytes that are all in memory.
+class MemoryFile final : public FileReader, public FileWriter {
+ public:
+  explicit MemoryFile(FileEntry entry, std::string bytes = {})
+      : entry_(std::move(entry)), bytes_(std::move(bytes)) {}
+
+  [[nodiscard]] const FileEntry& entry() const override { return entry_; }
+  Status ReadAt(int64_t offset, std::span<char> out) override;
+  Status Append(std::string_view bytes) override;
+  Status AppendRange(FileReader& source, int64_t offset, int64_t length) override;
+  Status Flush() override { return {}; }
+  Status Finish() override { return {}; }
+
+  [[nodiscard]] std::string_view bytes() const { return bytes_; }
+
+ private:
+  FileEntry entry_;
+  std::string bytes_;
+};
+
+/// Reads a small file in one piece. kConflict unless it is still that version.
+Result<std::unique_ptr<FileReader>> OpenForMerge(Storage& storage, const FileEntry& file);
+
+/// Appends to a new file, and remembers how each copied range begins and ends.
+class Splicer {
+ public:
+  explicit Splicer(FileWriter& out) : out_(out) {}
+
+  Status Append(std::string_view bytes);
+  /// Neighbouring ranges are copied as one, so call Flush before `source` goes.
+  Status Copy(FileReader& source, int64_t offset, int64_t length);
+  Status Flush();
+  /// Whether the file has the length, and the copied ranges, that it should.
+  Status Verify(FileReader& written) const;
+
+  [[nodiscard]] int64_t position() const { return position_; }
+
+ private:
+  FileWriter& out_;
+  int64_t position_ = 0;
+  FileReader* pending_source_ = nullptr;
+  int64_t pending_offset_ = 0;
+  int64_t pending_length_ = 0;
+  std::vector<std::pair<int64_t, std::string>> probes_;
+};
+
+}  // namespace recolumn

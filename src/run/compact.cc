@@ -1,0 +1,102 @@
+#include "run/compact.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <ranges>
+#include <semaphore>
+
+#include "base/path.h"
+#include "format/merge.h"
+#include "format/splice.h"
+#include "run/stage.h"
+#include "run/turn.h"
+#include "table/waiting_pool.h"
+
+namespace recolumn {
+namespace {
+
+// A group that is being encoded is in memory about three times over.
+int64_t GroupSize(const Context& context) {
+  return std::min(CompactionRules().group_size, context.memory / 8);
+}
+
+Status StageJob(const Context& context, const CompactionJob& job, int64_t first_number,
+                const TaskResources& resources, RunFolder& run, Stager& stager) {
+  std::vector<JournalEntry> entries;
+  const std::vector<FileEntry>& sources = job.tasks.front().sources;
+  for (MergeTask task : job.tasks) {
+    const int64_t number = first_number + std::ssize(entries);
+    task.output = run.Staged(number);
+    RC_ASSIGN(const TaskResult result, RunMergeTask(task, resources));
+    if (result.kind != TaskResult::Kind::kChanged) return {};
+    const std::string name =
+        CompactedFileName(task.format, job.bucket,
+                          fmt::format("{} {}", run.journal.id, run.journal.started_ns), number);
+    entries.push_back(
+        EntryOfNewFile(run, number, JoinPath(ParentOf(sources.front().path), name), result));
+  }
+  for (const FileEntry& source : sources) {
+    entries.push_back({.number = first_number + std::ssize(entries),
+                       .before = {run.InJournal(source.path), source.version}});
+  }
+  return context.pool.ForEach(entries.size(), [&](size_t i) {
+    entries[i].batch = first_number;
+    return stager.Keep(context.storage, std::move(entries[i]));
+  });
+}
+}  // namespace
+
+Result<Compaction> PlanCompaction(const Context& context, const Survey& survey, int64_t target_size,
+                                  const TableDefinition* table) {
+  const CompactionRules rules{target_size, GroupSize(context), table};
+  MisfitSearch search = FindMisfits(survey, rules);
+  std::vector<std::vector<CompactionJob>> jobs(search.sets.size());
+  WaitingPool waiting(context.pool, survey.location);
+  const auto plan_set = [&](size_t set) -> Status {
+    const std::vector<const DataFile*>& files = search.sets[set].files;
+    std::vector<MergeTraits> traits(files.size(), {.can_copy = false, .can_encode = false});
+    const auto read_traits = [&](size_t i) -> Status {
+      RC_TRY(context.progress.CheckCancelled());
+      auto read = context.storage.Open(files[i]->entry.path).and_then([&](const auto& file) {
+        return ReadMergeTraits(files[i]->shape->format, *file);
+      });
+      if (read) traits[i] = *std::move(read);
+      // A file that has gone is in no job.
+      return read || read.error().kind == ErrorKind::kNotFound ? Status()
+                                                               : std::unexpected(read.error());
+    };
+    RC_TRY(waiting.pool().ForEach(files.size(), read_traits));
+    jobs[set] = PlanJobs(search.sets[set], traits, rules);
+    return {};
+  };
+  RC_TRY(waiting.pool().ForEach(search.sets.size(), plan_set));
+  return Compaction{std::ranges::to<std::vector>(jobs | std::views::join | std::views::as_rvalue),
+                    std::move(search.notes)};
+}
+
+Status StageCompaction(const Context& context, const Compaction& compaction, RunFolder& run) {
+  Stager stager(run, /*quarantines=*/false);
+  std::vector<int64_t> numbers = {stager.next_number()};
+  int64_t bytes = 0;
+  for (const CompactionJob& job : compaction.jobs) {
+    numbers.push_back(numbers.back() + std::ssize(job.tasks) +
+                      std::ssize(job.tasks.front().sources));
+    for (const FileEntry& source : job.tasks.front().sources) bytes += source.version.size;
+  }
+  MemoryBudget unused(0);
+  const TaskResources resources{context.storage, context.pool, context.progress, unused};
+  std::counting_semaphore<> turns(
+      std::max<int64_t>(1, context.memory * 3 / 4 / (3 * GroupSize(context))));
+  context.progress.Begin("Merging", Progress::Unit::kBytes, bytes);
+  const Status staged = context.pool.ForEach(compaction.jobs.size(), [&](size_t i) {
+    const Turn turn(turns, /*is_needed=*/true);
+    return StageJob(context, compaction.jobs[i], numbers[i], resources, run, stager);
+  });
+  context.progress.End();
+  RC_TRY(staged);
+  run.journal.is_staged = true;
+  return run.Save(context.storage);
+}
+
+}  // namespace recolumn
