@@ -22,31 +22,57 @@ protocol::TType WireType(Kind kind) {
   return kTypes[static_cast<size_t>(kind)];
 }
 
-void ReadInto(Cursor& cursor, Value& value, int depth) {
-  if (depth > Cursor::kMostDepth) {
-    throw protocol::TProtocolException(protocol::TProtocolException::DEPTH_LIMIT);
-  }
-  const auto read_item = [&](Kind kind, int16_t id) {
-    ReadInto(cursor, value.items.emplace_back(Value{.kind = kind, .id = id}), depth + 1);
-    return true;
-  };
-  if (value.kind == Kind::kStruct) {
-    cursor.Fields(value.kind, [&](int16_t id, Kind kind) { return read_item(kind, id); });
-  } else if (value.kind == Kind::kBinary) {
-    value.bytes = cursor.Bytes(value.kind);
-  } else if (value.kind < Kind::kList) {
-    value.number = cursor.Number(value.kind);
-  } else {
-    const Cursor::Container container = cursor.BeginContainer(value.kind);
-    value.element = container.element;
-    value.mapped = container.mapped;
-    for (uint32_t i = 0; i < container.size; ++i) {
-      read_item(value.element, 0);
-      if (value.kind == Kind::kMap) read_item(value.mapped, 0);
+// Items wait on one stack until their number is known, so that each value allocates once.
+class TreeReader {
+ public:
+  TreeReader(Cursor& cursor, FieldFilter wants) : cursor_(cursor), wants_(wants) {}
+
+  Value Read(Kind kind, int16_t id = 0) {
+    Value value{.kind = kind, .id = id};
+    if (kind == Kind::kBinary) {
+      value.bytes = cursor_.Bytes(kind);
+    } else if (kind != Kind::kStruct && kind < Kind::kList) {
+      value.number = cursor_.Number(kind);
+    } else {
+      ReadItems(value);
     }
+    return value;
   }
-  value.items.shrink_to_fit();
-}
+
+ private:
+  void ReadItems(Value& value) {
+    if (++depth_ > Cursor::kMostDepth)
+      throw protocol::TProtocolException(protocol::TProtocolException::DEPTH_LIMIT);
+    const auto first = std::ssize(waiting_);
+    if (value.kind == Kind::kStruct) {
+      cursor_.Fields(value.kind, [&](int16_t id, Kind kind) {
+        path_.push_back(id);
+        const bool is_wanted = wants_ == nullptr || wants_(path_);
+        if (is_wanted) waiting_.push_back(Read(kind, id));
+        path_.pop_back();
+        return is_wanted;
+      });
+    } else {
+      const Cursor::Container container = cursor_.BeginContainer(value.kind);
+      value.element = container.element;
+      value.mapped = container.mapped;
+      for (uint32_t i = 0; i < container.size; ++i) {
+        waiting_.push_back(Read(value.element));
+        if (value.kind == Kind::kMap) waiting_.push_back(Read(value.mapped));
+      }
+    }
+    value.items.assign(std::make_move_iterator(waiting_.begin() + first),
+                       std::make_move_iterator(waiting_.end()));
+    waiting_.resize(first);
+    --depth_;
+  }
+
+  Cursor& cursor_;
+  FieldFilter wants_;
+  std::vector<Value> waiting_;
+  std::vector<int16_t> path_;
+  int depth_ = 0;
+};
 
 void Write(Writer& writer, const Value& value) {
   switch (value.kind) {
@@ -141,16 +167,13 @@ Value Single(int16_t field, Value value) {
   return single;
 }
 
-Value Read(Cursor& cursor, Kind kind) {
-  Value value{.kind = kind};
-  ReadInto(cursor, value, 0);
-  return value;
-}
+Value Read(Cursor& cursor, Kind kind) { return TreeReader(cursor, nullptr).Read(kind); }
 
-Result<Value> Parse(std::string_view bytes, size_t* length) {
+Result<Value> Parse(std::string_view bytes, size_t* length, FieldFilter wants) {
   Value value;
-  RC_ASSIGN(const size_t consumed,
-            Walk(bytes, [&](Cursor& cursor) { value = Read(cursor, Kind::kStruct); }));
+  RC_ASSIGN(const size_t consumed, Walk(bytes, [&](Cursor& cursor) {
+              value = TreeReader(cursor, wants).Read(Kind::kStruct);
+            }));
   if (length != nullptr) *length = consumed;
   return value;
 }

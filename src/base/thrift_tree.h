@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -44,8 +45,11 @@ Value List(Kind element, std::vector<Value> items = {});
 /// A struct of one field, which is also how a union is written.
 Value Single(int16_t field, Value value = {});
 
+/// Is asked about each field, with the numbers of those above it.
+using FieldFilter = bool (*)(std::span<const int16_t> path);
+
 /// Reads the struct that `bytes` starts with, and tells its length if asked.
-Result<Value> Parse(std::string_view bytes, size_t* length = nullptr);
+Result<Value> Parse(std::string_view bytes, size_t* length = nullptr, FieldFilter wants = nullptr);
 /// Inside Walk: the value that the cursor stands at.
 Value Read(Cursor& cursor, Kind kind);
 

@@ -1,5 +1,7 @@
 // The kernels that read or write text.
 #include <array>
+#include <chrono>
+#include <cstring>
 
 #include "cast/calendar.h"
 #include "cast/characters.h"
@@ -94,8 +96,21 @@ Kernel ToDoubleKernel(char mark) {
   });
 }
 
+[[gnu::always_inline]] inline bool IsAscii(std::string_view text) {
+  constexpr size_t kWord = sizeof(uint64_t);
+  uint64_t bits = 0;
+  for (size_t at = 0; text.size() >= kWord && at < text.size(); at += kWord) {
+    uint64_t word = 0;
+    std::memcpy(&word, text.data() + std::min(at, text.size() - kWord), kWord);
+    bits |= word;
+  }
+  for (size_t at = 0; text.size() < kWord && at < text.size(); ++at)
+    bits |= static_cast<uint8_t>(text[at]);
+  return (bits & 0x8080808080808080) == 0;
+}
+
 // Takes yyyy-MM-dd, from the time when calendars agree.
-std::optional<int64_t> ReadIsoDate(std::string_view text) {
+[[gnu::always_inline]] inline std::optional<int64_t> ReadIsoDate(std::string_view text) {
   uint64_t year = 0;
   uint64_t month = 0;
   uint64_t day = 0;
@@ -104,7 +119,10 @@ std::optional<int64_t> ReadIsoDate(std::string_view text) {
       !ReadDigits(text.substr(8, 2), day) || year < 1900) {
     return std::nullopt;
   }
-  return DaysOf({static_cast<int64_t>(year), static_cast<int>(month), static_cast<int>(day)});
+  const std::chrono::year_month_day date{std::chrono::year(static_cast<int>(year)),
+                                         std::chrono::month(month), std::chrono::day(day)};
+  if (!date.ok()) return std::nullopt;
+  return std::chrono::sys_days(date).time_since_epoch().count();
 }
 
 // Takes HH:mm:ss[.fraction] with at most `precision` places, and counts in the last of them.
@@ -178,7 +196,7 @@ Kernel FromTextKernel(const Type& from, const Type& to, const CastOptions& optio
   if (FamilyOf(to) != Family::kText || from.kind == TypeKind::kChar) return nullptr;
   return Loop<std::string_view, std::string_view>([to](std::string_view text, auto& out) {
     out = text;
-    return CheckFits(text, to).has_value();
+    return (to.kind == TypeKind::kString && IsAscii(text)) || CheckFits(text, to).has_value();
   });
 }
 

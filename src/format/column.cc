@@ -10,6 +10,11 @@ namespace recolumn {
 
 size_t Column::CountPresent() const { return size - std::ranges::count(present, 0); }
 
+void Column::Mark(bool is_present) {
+  present.resize(size, 1);
+  present.push_back(is_present ? 1 : 0);
+}
+
 void Column::Reset(const Type& type, size_t nulls) {
   size = nulls;
   present.assign(nulls, 0);
@@ -67,7 +72,7 @@ void ColumnFingerprint::Add(const Column& column, const Type& type) {
     for (size_t i = 0; i < scratch_.size(); ++i) {
       const std::string_view value = values.bytes[i];
       scratch_[i] =
-          ShortDigest(type.kind == TypeKind::kChar ? casting::WithoutPadding(value) : value);
+          ValueDigest(type.kind == TypeKind::kChar ? casting::WithoutPadding(value) : value);
     }
     content_.Add(std::span<const uint64_t>(scratch_));
   } else if (values.lane == Lane::kInt64) {

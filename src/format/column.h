@@ -22,17 +22,16 @@ struct Column {
   bool IsPresent(size_t entry) const { return present.empty() || present[entry] != 0; }
   size_t CountPresent() const;
   void AddEntry(bool is_present) {
-    if (!is_present || !present.empty()) {
-      present.resize(size, 1);
-      present.push_back(is_present ? 1 : 0);
-    }
+    if (!is_present || !present.empty()) Mark(is_present);
     ++size;
   }
-
   /// Makes this so many NULLs of `type`, and keeps its memory.
   void Reset(const Type& type, size_t nulls = 0);
   /// Copies the bytes that `values` views into its arena, here and below.
   void OwnBytes();
+
+ private:
+  void Mark(bool is_present);
 };
 
 /// How many entries a column has in each row. Empty means one each.

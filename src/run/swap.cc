@@ -1,6 +1,7 @@
 #include "run/swap.h"
 
 #include <algorithm>
+#include <map>
 #include <ranges>
 
 #include "base/path.h"
@@ -79,8 +80,14 @@ class FolderSwap {
       if (!made && made.error().kind != ErrorKind::kNotFound) RC_TRY(made);
       folders.insert(twin(folder));
     }
+    std::map<std::string_view, FileVersion> leaving;
+    for (const Replacement& each : replacements) {
+      if (each.to.path.empty()) leaving.emplace(each.from.path, each.from.version);
+    }
     const auto link = [&](size_t i) {
-      if (IsFolder(tree[i])) return Status();
+      const auto left = leaving.find(RelativeTo(tree[i].path, own.path));
+      if (IsFolder(tree[i]) || (left != leaving.end() && left->second == tree[i].version))
+        return Status();
       const Status linked = storage_.Clone(tree[i].path, twin(tree[i]));
       return !linked && linked.error().kind == ErrorKind::kNotFound ? Status() : linked;
     };

@@ -68,7 +68,7 @@ Status RunFileTasks(const Context& context, const char* phase, std::span<const F
     const int left = std::min<size_t>(tasks.size() - turn, pool.threads());
     const bool converts = task.rewrite->from != task.rewrite->to;
     const Turn conversion(conversions, converts);
-    Turn core(cores, !converts && KeepsCoreBusy(task));
+    Turn core(cores, KeepsCoreBusy(task));
     const TaskResources resources{.storage = context.storage,
                                   .pool = pool,
                                   .progress = context.progress,

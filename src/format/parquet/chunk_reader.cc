@@ -58,8 +58,9 @@ class TypedReader final : public ChunkReader {
       : chunk_(chunk),
         descriptor_(DescriptorOf(chunk.leaf)),
         stream_(std::make_shared<RangeStream>(chunk.file, chunk.range)),
-        definition_(chunk.leaf.levels.definition > 0 ? kBatchLevels : 0),
-        repetition_(chunk.leaf.levels.repetition > 0 ? kBatchLevels : 0) {
+        batch_(std::clamp<int64_t>(chunk.levels(), 1, kBatchLevels)),
+        definition_(chunk.leaf.levels.definition > 0 ? batch_ : 0),
+        repetition_(chunk.leaf.levels.repetition > 0 ? batch_ : 0) {
     parquet::ReaderProperties properties;
     properties.set_page_checksum_verification(true);
     reader_ = std::static_pointer_cast<parquet::TypedColumnReader<Tag>>(parquet::ColumnReader::Make(
@@ -73,8 +74,8 @@ class TypedReader final : public ChunkReader {
       if (HasPage()) {
         int64_t value_count = 0;
         const size_t count =
-            reader_->ReadBatch(kBatchLevels, definition_.data(), repetition_.data(),
-                               decoded_.Reserve<typename Tag::c_type>(kBatchLevels), &value_count);
+            reader_->ReadBatch(batch_, definition_.data(), repetition_.data(),
+                               decoded_.Reserve<typename Tag::c_type>(batch_), &value_count);
         if (count > 0) return Hand(count, value_count, slots);
       }
       if (levels_ == chunk_.levels() && rows_ == chunk_.rows) return false;
@@ -110,6 +111,7 @@ class TypedReader final : public ChunkReader {
   std::unique_ptr<parquet::ColumnDescriptor> descriptor_;
   std::shared_ptr<RangeStream> stream_;
   std::shared_ptr<parquet::TypedColumnReader<Tag>> reader_;
+  int64_t batch_;
   std::vector<int16_t> definition_;
   std::vector<int16_t> repetition_;
   DecodedValues decoded_;

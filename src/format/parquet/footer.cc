@@ -123,9 +123,15 @@ Result<std::optional<Range>> Chunk::BloomFilter() const {
   return Range{offset, static_cast<int64_t>(header_length) + bitset};
 }
 
-Result<Footer> Footer::Read(FileReader& file) {
+bool Footer::ForPages(std::span<const int16_t> path) {
+  if (path.size() != 4 || path.front() != file_meta::kRowGroups) return true;
+  return path.back() != chunk_meta::kEncodings && path.back() != chunk_meta::kPath &&
+         path.back() < chunk_meta::kStatistics;
+}
+
+Result<Footer> Footer::Read(FileReader& file, thrift::FieldFilter wants) {
   RC_ASSIGN(const std::string bytes, ReadFooterBytes(file));
-  auto tree = thrift::Parse(bytes);
+  auto tree = thrift::Parse(bytes, nullptr, wants);
   if (!tree) return Damaged(file, "its footer cannot be read (" + tree.error().what + ")");
   if (tree->Has(file_meta::kEncryption)) return Encrypted(file);
 

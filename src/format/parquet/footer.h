@@ -58,7 +58,9 @@ struct Chunk {
 class Footer {
  public:
   /// `file` must outlive the footer.
-  static Result<Footer> Read(FileReader& file);
+  static Result<Footer> Read(FileReader& file, thrift::FieldFilter wants = nullptr);
+  /// Of each chunk, only what it takes to read its pages.
+  static bool ForPages(std::span<const int16_t> path);
 
   FileReader& file() const { return *file_; }
   const thrift::Value& tree() const { return tree_; }

@@ -88,7 +88,7 @@ class GroupEncoder {
  private:
   Status Open(const FileEntry& entry, Source& source) const {
     RC_ASSIGN(source.file, OpenForMerge(resources_.storage, entry));
-    RC_ASSIGN(source.footer, Footer::Read(*source.file));
+    RC_ASSIGN(source.footer, Footer::Read(*source.file, Footer::ForPages));
     const std::vector<LeafColumn>& own = source.footer->schema().leaves;
     size_t next = 0;
     for (const LeafColumn& leaf : leaves_) {
@@ -118,8 +118,12 @@ class GroupEncoder {
       return {};
     };
     RC_TRY(resources_.pool.ForEach(leaves_.size(), add_leaf));
-    for (const MergePiece& piece : pieces) resources_.progress.Advance(piece.bytes);
-    return {};
+    // Freeing a footer costs about as much as reading it.
+    return resources_.pool.ForEach(pieces.size(), [&](size_t i) {
+      sources[i] = {};
+      resources_.progress.Advance(pieces[i].bytes);
+      return Status();
+    });
   }
 
   Status AddLeaf(const Source& source, const MergePiece& piece, size_t leaf,

@@ -41,7 +41,7 @@ bool CanEncode(const LeafColumn& leaf) {
 }  // namespace
 
 Result<MergeTraits> TraitsOf(FileReader& file) {
-  RC_ASSIGN(const Footer footer, Footer::Read(file));
+  RC_ASSIGN(const Footer footer, Footer::Read(file, Footer::ForPages));
   const Schema& schema = footer.schema();
   MergeTraits traits{.can_encode = std::ranges::all_of(schema.leaves, CanEncode)};
   // Readers go by the writer's name to trust statistics, and to shift INT96 by a time zone.

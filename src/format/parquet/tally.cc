@@ -108,18 +108,14 @@ void Fingerprint::Add(const Slots& slots) {
     case Lane::kBytes:
       break;
   }
-  std::vector<uint32_t> lengths;
-  lengths.reserve(batch.bytes.size());
-  for (const std::string_view value : batch.bytes) {
-    values_.Add(value);
-    lengths.push_back(value.size());
-  }
-  lengths_.Add(std::span<const uint32_t>(lengths));
+  std::vector<uint64_t> digests(batch.bytes.size());
+  std::ranges::transform(batch.bytes, digests.begin(),
+                         [](std::string_view value) { return ValueDigest(value); });
+  values_.Add(std::span<const uint64_t>(digests));
 }
 
 uint64_t Fingerprint::value() const {
-  const std::array parts = {definition_.value(), repetition_.value(), values_.value(),
-                            lengths_.value()};
+  const std::array parts = {definition_.value(), repetition_.value(), values_.value()};
   Digest whole;
   whole.Add(std::span<const uint64_t>(parts));
   return whole.value();

@@ -39,7 +39,6 @@ class Fingerprint {
   Digest definition_;
   Digest repetition_;
   Digest values_;
-  Digest lengths_;
 };
 
 }  // namespace recolumn::parquet_format

@@ -10,7 +10,7 @@ namespace recolumn::text_format {
 namespace {
 
 // A stretch and its fields stay in the processor's cache.
-constexpr size_t kStretchBytes = size_t{512} << 10;
+constexpr size_t kStretchBytes = size_t{128} << 10;
 constexpr size_t kLongestRecord = size_t{64} << 20;
 
 }  // namespace

@@ -12,37 +12,48 @@
 namespace recolumn::text_format {
 namespace {
 
-// Finds the bytes that mean something to a splitter, eight at a time.
+// Finds the bytes that mean something to a splitter, a block at a time.
 class MarkFinder {
  public:
   MarkFinder(std::string_view text, std::array<char, 5> marks) : text_(text) {
-    for (size_t i = 0; i < marks.size(); ++i) patterns_[i] = kOnes * static_cast<uint8_t>(marks[i]);
+    for (size_t i = 0; i < marks.size(); ++i) patterns_[i] += marks[i];
   }
 
   // The position of the next one, or at least the text's size.
-  size_t Next() {
+  [[gnu::always_inline]] size_t Next() {
     while (found_ == 0) {
-      if (next_word_ >= text_.size()) return text_.size();
-      uint64_t word = 0;
-      std::memcpy(&word, text_.data() + next_word_, sizeof word);
-      next_word_ += sizeof word;
-      uint64_t differs = ~uint64_t{0};
-      for (const uint64_t pattern : patterns_)
-        differs &= (((word ^ pattern) & kLowBits) + kLowBits) | (word ^ pattern);
-      found_ = ~(differs | kLowBits);
+      if (next_block_ >= text_.size()) return text_.size();
+      for (size_t at = 0; at < kBlock; at += sizeof(Bytes))
+        found_ |= MarksAt(next_block_ + at) << at;
+      next_block_ += kBlock;
     }
-    const size_t position = next_word_ - sizeof(uint64_t) + std::countr_zero(found_) / 8;
+    const size_t position = next_block_ - kBlock + std::countr_zero(found_);
     found_ &= found_ - 1;
     return position;
   }
 
  private:
-  static constexpr uint64_t kOnes = 0x0101010101010101;
-  static constexpr uint64_t kLowBits = 0x7F * kOnes;
+  using Bytes [[gnu::vector_size(16)]] = char;
+  static constexpr size_t kBlock = 64;
+  static_assert(kBlock <= kPadding);
+
+  // One bit for each of sixteen bytes.
+  [[nodiscard]] uint64_t MarksAt(size_t position) const {
+    Bytes bytes;
+    std::memcpy(&bytes, text_.data() + position, sizeof bytes);
+    const auto hits = (bytes == patterns_[0]) | (bytes == patterns_[1]) | (bytes == patterns_[2]) |
+                      (bytes == patterns_[3]) | (bytes == patterns_[4]);
+    // The product gathers one bit of each byte in its top byte.
+    const auto gather = [](uint64_t word) {
+      return (word & 0x8040201008040201) * 0x0101010101010101 >> 56;
+    };
+    const auto [low, high] = std::bit_cast<std::array<uint64_t, 2>>(hits);
+    return gather(low) | gather(high) << 8;
+  }
 
   std::string_view text_;
-  std::array<uint64_t, 5> patterns_{};
-  size_t next_word_ = 0;
+  Bytes patterns_[5] = {};  // NOLINT(modernize-avoid-c-arrays): a template drops the attribute.
+  size_t next_block_ = 0;
   uint64_t found_ = 0;
 };
 
