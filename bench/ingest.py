@@ -27,7 +27,6 @@ from conformance.spark import Spark
 from tests.services.java import artifacts
 from tests.services.postgres import PASSWORD, USER, Database, Postgres
 
-
 FILES = 4  # Of the eight, which makes scale factor 1.
 PARTS = 2 * (os.cpu_count() or 1)
 SETTINGS = {"shared_buffers": "2GB", "max_wal_size": "8GB", "maintenance_work_mem": "1GB"}

@@ -9,7 +9,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-
 from bench.timing import PROGRAM, Contender, Sample, time_call, time_program
 
 
@@ -56,7 +55,8 @@ class Trial:
         sizes = [path.stat().st_size for path in self.table.iterdir()]
         return (
             f"{self.expected[0]:,} rows,"
-            f" {sum(sizes) / 10**6:.0f} MB in {len(sizes):,} files, in the page cache. Seconds until the"
-            " output is synced: the median, and the range. recolumn is timed as a whole process,"
+            f" {sum(sizes) / 10**6:.0f} MB in {len(sizes):,} files, in the page cache."
+            " Seconds until the output is synced: the median, and the range."
+            " recolumn is timed as a whole process,"
             " verification included; the peers are timed warm, without their start-up.\n\n"
         )

@@ -41,6 +41,7 @@ Status SettleGuess(const TextGuess& guess, ChangeDraft& draft) {
     }
   }
   std::vector<std::string> columns;
+  columns.reserve(recipe.columns_after.children.size());
   for (const Field& column : recipe.columns_after.children)
     columns.push_back(NameText(column.name) + ' ' + TypeText(column.type));
   draft.summary.push_back("the columns that all rows suggest: " + Join(columns, ", "));

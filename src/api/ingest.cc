@@ -13,7 +13,7 @@ namespace recolumn {
 namespace {
 
 // A reader holds a batch or two, and a row group that is being encoded.
-constexpr int64_t kMemoryPerReader = int64_t{96} << 20;
+constexpr int64_t kMemoryPerReader = int64_t{128} << 20;
 
 int MostReaders(const Context& context) {
   return static_cast<int>(

@@ -30,6 +30,7 @@ void Gather(const arrow::Array& array, std::span<const int64_t> entries, std::ve
     Stored value;
     std::memcpy(&value, reinterpret_cast<const char*>(values) + entries[i] * sizeof(Stored),
                 sizeof(Stored));
+    // NOLINTNEXTLINE(bugprone-signed-char-misuse): an int8 is a number here.
     out[i] = static_cast<Value>(value);
   }
 }

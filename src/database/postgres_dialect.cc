@@ -41,6 +41,8 @@ std::string TypeOf(const Type& sent) {
   }
 }
 
+bool IsJson(const Type& declared) { return declared.IsNested() && !IsFlatArray(declared); }
+
 std::string SentTypeOf(const Type& declared) {
   return TypeOf(SentType(Address::Kind::kPostgres, declared));
 }
@@ -49,12 +51,12 @@ std::string NewType(const TargetColumn& column) {
   if (!column.native.empty()) return column.native;
   if (column.declared.kind == TypeKind::kVarchar || column.declared.kind == TypeKind::kChar)
     return fmt::format("character varying({})", column.declared.length);
-  const std::string sent = SentTypeOf(column.declared);
-  return column.declared.IsNested() && sent == "text" ? "json" : sent;
+  return IsJson(column.declared) ? "json" : TypeOf(column.declared);
 }
 
 bool Takes(const TargetColumn& column, const std::string& type) {
   const std::string sent = SentTypeOf(column.declared);
+  if (IsFlatArray(column.declared)) return false;
   // These pairs have one binary form, and the server keeps it.
   return type == sent || (sent == "text" && type == "json") ||
          (type == "timestamp with time zone" && column.declared.kind == TypeKind::kTimestamp) ||
@@ -68,12 +70,12 @@ std::string Converted(const std::string& name, const std::string& type) {
 Result<std::string> Changes(Connection& connection, const std::string& waiting,
                             const TargetColumn& column, const std::string& type) {
   const std::string name = connection.Quoted(column.name);
-  const std::string sent = SentTypeOf(column.declared);
+  const std::string own = IsJson(column.declared) ? "text" : TypeOf(column.declared);
   // jsonb spaces and orders what it prints, and the JSON of a nested value is ours.
   const std::string is_changed =
-      type == "jsonb" && column.declared.IsNested() && sent == "text"
+      type == "jsonb" && IsJson(column.declared)
           ? "false"
-          : fmt::format("{}::{} IS DISTINCT FROM s.{}", Converted(name, type), sent, name);
+          : fmt::format("{0}::{1} IS DISTINCT FROM s.{2}::{1}", Converted(name, type), own, name);
   return fmt::format(
       "SELECT n, v FROM (SELECT row_number() OVER () AS n, s.{}::text AS v, {} AS is_changed FROM "
       "{} s) t WHERE is_changed",

@@ -1,8 +1,9 @@
 #include "database/to_arrow.h"
 
+#include <absl/strings/escaping.h>
+#include <absl/strings/str_replace.h>
 #include <arrow/array/builder_binary.h>
 #include <arrow/array/builder_decimal.h>
-#include <arrow/array/builder_nested.h>
 #include <arrow/array/builder_primitive.h>
 #include <arrow/record_batch.h>
 #include <arrow/util/decimal.h>
@@ -10,6 +11,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "cast/cast.h"
 #include "database/json_text.h"
@@ -38,11 +40,34 @@ std::shared_ptr<arrow::DataType> ArrowTypeOf(const Type& type) {
       return arrow::date32();
     case TypeKind::kTimestamp:
       return arrow::timestamp(arrow::TimeUnit::MICRO);
-    case TypeKind::kArray:
-      return arrow::list(ArrowTypeOf(type.children.front().type));
     default:
       return arrow::utf8();
   }
+}
+
+// Some versions of the driver spoil decimals, so they pass it as the bytes that the server reads:
+// four numbers, and then digits to the base 10,000, all of 16 bits and big-endian.
+std::string PostgresNumeric(Int128 unscaled, int scale) {
+  constexpr int kNegative = 0x4000;
+  const int padding = (4 - scale % 4) % 4;
+  std::string digits = fmt::format("{}", unscaled < 0 ? -unscaled : unscaled).append(padding, '0');
+  digits.insert(0, (4 - digits.size() % 4) % 4, '0');
+  const int count = static_cast<int>(digits.size() / 4);
+  std::string bytes;
+  const auto append = [&](int number) {
+    bytes += {static_cast<char>(number >> 8), static_cast<char>(number)};
+  };
+  for (const int number :
+       {count, count - (scale + padding) / 4 - 1, unscaled < 0 ? kNegative : 0, scale})
+    append(number);
+  for (const auto group : std::views::chunk(digits, 4))
+    append(std::ranges::fold_left(group, 0,
+                                  [](int sum, char digit) { return sum * 10 + digit - '0'; }));
+  return bytes;
+}
+
+Int128 UnscaledAt(const ValueBatch& values, size_t i) {
+  return values.lane == Lane::kInt128 ? values.wide_ints[i] : values.ints[i];
 }
 
 template <typename Builder, typename Value>
@@ -70,16 +95,52 @@ arrow::Status AppendValue(arrow::ArrayBuilder& builder, arrow::Type::type id, co
     case arrow::Type::DOUBLE:
       return AppendAs<arrow::DoubleBuilder>(builder, values.doubles[i]);
     case arrow::Type::DECIMAL128: {
-      const Int128 value = values.lane == Lane::kInt128 ? values.wide_ints[i] : values.ints[i];
+      const Int128 value = UnscaledAt(values, i);
       return static_cast<arrow::Decimal128Builder&>(builder).Append(
           arrow::Decimal128(static_cast<int64_t>(value >> 64), static_cast<uint64_t>(value)));
     }
     default: {
       auto& bytes = static_cast<arrow::BinaryBuilder&>(builder);
+      if (id == arrow::Type::BINARY && type.kind == TypeKind::kDecimal)
+        return bytes.Append(PostgresNumeric(UnscaledAt(values, i), type.scale));
       return values.lane == Lane::kBytes ? bytes.Append(values.bytes[i])
                                          : bytes.Append(ValueText(type, values, i));
     }
   }
+}
+
+arrow::Status AppendLeaves(arrow::ArrayBuilder& builder, const Column& column, const Type& type) {
+  const arrow::Type::type id = builder.type()->id();
+  for (size_t entry = 0, value = 0; entry < column.size; ++entry) {
+    ARROW_RETURN_NOT_OK(column.IsPresent(entry)
+                            ? AppendValue(builder, id, type, column.values, value++)
+                            : builder.AppendNull());
+  }
+  return arrow::Status::OK();
+}
+
+std::string ElementText(const Type& type, const ValueBatch& values, size_t i) {
+  std::string text =
+      values.lane == Lane::kBytes ? std::string(values.bytes[i]) : ValueText(type, values, i);
+  if (type.kind == TypeKind::kBinary) text = "\\x" + absl::BytesToHexString(text);
+  return '"' + absl::StrReplaceAll(text, {{"\\", "\\\\"}, {"\"", "\\\""}}) + '"';
+}
+
+// As PostgreSQL's literals, since some versions of the driver lose the NULLs within a list.
+arrow::Status AppendArrays(arrow::StringBuilder& builder, const Column& column,
+                           const Type& element) {
+  const Column& elements = column.children.front();
+  auto length = column.lengths.begin();
+  for (size_t row = 0, entry = 0, value = 0; row < column.size; ++row) {
+    std::string text = "{";
+    for (const size_t end = entry + (column.IsPresent(row) ? *length++ : 0); entry < end; ++entry) {
+      text.append(text.size() > 1 ? "," : "")
+          .append(elements.IsPresent(entry) ? ElementText(element, elements.values, value++)
+                                            : "NULL");
+    }
+    ARROW_RETURN_NOT_OK(column.IsPresent(row) ? builder.Append(text + '}') : builder.AppendNull());
+  }
+  return arrow::Status::OK();
 }
 
 class ArrowBatchBuilder final : public BatchBuilder {
@@ -87,7 +148,10 @@ class ArrowBatchBuilder final : public BatchBuilder {
   ArrowBatchBuilder(Address::Kind kind, const Type& sent) : kind_(kind) {
     arrow::FieldVector fields;
     for (const Field& column : sent.children) {
-      fields.push_back(arrow::field(column.name, ArrowTypeOf(column.type)));
+      const bool is_numeric =
+          kind == Address::Kind::kPostgres && column.type.kind == TypeKind::kDecimal;
+      fields.push_back(
+          arrow::field(column.name, is_numeric ? arrow::binary() : ArrowTypeOf(column.type)));
       builders_.push_back(arrow::MakeBuilder(fields.back()->type()).ValueOrDie());
     }
     schema_ = arrow::schema(std::move(fields));
@@ -102,8 +166,10 @@ class ArrowBatchBuilder final : public BatchBuilder {
                   "pass --null-if NaN if that is meant");
     }
     arrow::ArrayBuilder& builder = *builders_[index];
-    if (!type.IsNested() || builder.type()->id() == arrow::Type::LIST)
-      return Checked(Append(builder, column, type));
+    if (!type.IsNested()) return Checked(AppendLeaves(builder, column, type));
+    if (kind_ == Address::Kind::kPostgres && IsFlatArray(type))
+      return Checked(AppendArrays(static_cast<arrow::StringBuilder&>(builder), column,
+                                  type.children.front().type));
     JsonWriter json(column, type);
     for (size_t entry = 0; entry < column.size; ++entry) {
       RC_ASSIGN(const std::string text, json.Next());
@@ -129,27 +195,6 @@ class ArrowBatchBuilder final : public BatchBuilder {
   }
 
  private:
-  static arrow::Status Append(arrow::ArrayBuilder& builder, const Column& column,
-                              const Type& type) {
-    const arrow::Type::type id = builder.type()->id();
-    if (id != arrow::Type::LIST) {
-      for (size_t entry = 0, value = 0; entry < column.size; ++entry) {
-        ARROW_RETURN_NOT_OK(column.IsPresent(entry)
-                                ? AppendValue(builder, id, type, column.values, value++)
-                                : builder.AppendNull());
-      }
-      return arrow::Status::OK();
-    }
-    auto& list = static_cast<arrow::ListBuilder&>(builder);
-    auto offset = static_cast<int32_t>(list.value_builder()->length());
-    for (size_t entry = 0, value = 0; entry < column.size; ++entry) {
-      const uint8_t is_present = column.IsPresent(entry) ? 1 : 0;
-      ARROW_RETURN_NOT_OK(list.AppendValues(&offset, 1, &is_present));
-      offset += is_present != 0 ? static_cast<int32_t>(column.lengths[value++]) : 0;
-    }
-    return Append(*list.value_builder(), column.children.front(), type.children.front().type);
-  }
-
   Address::Kind kind_;
   std::shared_ptr<arrow::Schema> schema_;
   std::vector<std::unique_ptr<arrow::ArrayBuilder>> builders_;
@@ -157,10 +202,6 @@ class ArrowBatchBuilder final : public BatchBuilder {
 }  // namespace
 
 Type SentType(Address::Kind kind, const Type& declared) {
-  const bool is_flat_array =
-      declared.kind == TypeKind::kArray && !declared.children.front().type.IsNested();
-  if (is_flat_array && kind == Address::Kind::kPostgres)
-    return Type::Array(SentType(kind, declared.children.front().type));
   const bool is_text_in_sqlite = declared.kind == TypeKind::kDecimal ||
                                  declared.kind == TypeKind::kDate ||
                                  declared.kind == TypeKind::kTimestamp;

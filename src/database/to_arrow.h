@@ -10,8 +10,12 @@
 
 namespace recolumn::database {
 
-/// How values of a Hive type go to this database: as they are, or as text. What is nested more than
-/// an array of PostgreSQL goes as JSON.
+inline bool IsFlatArray(const Type& type) {
+  return type.kind == TypeKind::kArray && !type.children.front().type.IsNested();
+}
+
+/// How values of a Hive type go to this database: as they are, or as text. Nested ones go as JSON,
+/// but a flat array as PostgreSQL's own.
 Type SentType(Address::Kind kind, const Type& declared);
 
 class BatchBuilder {

@@ -26,7 +26,8 @@ std::optional<int> TakeNumber(std::string_view& text, size_t least, size_t most,
       (!separators.empty() && (length == text.size() || !separators.contains(text[length]))))
     return std::nullopt;
   int number = 0;
-  std::from_chars(text.data(), text.data() + length, number);
+  const std::string_view digits = text.substr(0, length);
+  std::from_chars(digits.data(), digits.data() + digits.size(), number);
   text.remove_prefix(length + (separators.empty() ? 0 : 1));
   return number;
 }
@@ -143,8 +144,8 @@ class SpellingReader {
     if (text.empty()) return unread == kNull ? kOk : unread;
     text = Trim(text);
     const auto date = TakeDate(text);
-    if (!date || !(text.starts_with(' ') || (text.starts_with('T') && !IsSpark(engine_))))
-      return unread;
+    const bool has_gap = text.starts_with(' ') || (text.starts_with('T') && !IsSpark(engine_));
+    if (!date || !has_gap) return unread;
     text.remove_prefix(1);
     const auto hour = TakeNumber(text, 1, 2, ":");
     const auto minute = hour ? TakeNumber(text, 1, 2, ":") : std::nullopt;

@@ -61,10 +61,10 @@ Result<Compaction> PlanCompaction(const Context& context, const Survey& survey, 
       auto read = context.storage.Open(files[i]->entry.path).and_then([&](const auto& file) {
         return ReadMergeTraits(files[i]->shape->format, *file);
       });
-      if (read) traits[i] = *std::move(read);
       // A file that has gone is in no job.
-      return read || read.error().kind == ErrorKind::kNotFound ? Status()
-                                                               : std::unexpected(read.error());
+      if (!read && read.error().kind == ErrorKind::kNotFound) return {};
+      RC_ASSIGN(traits[i], std::move(read));
+      return {};
     };
     RC_TRY(waiting.pool().ForEach(files.size(), read_traits));
     jobs[set] = PlanJobs(search.sets[set], traits, rules);

@@ -161,6 +161,7 @@ Splice RewriteProperties(const DdlSyntax& syntax, const Parameters& parameters) 
 
 std::vector<Splice> RewriteStorage(const DdlSyntax& syntax, std::string clauses) {
   std::vector<Splice> splices;
+  splices.reserve(syntax.storage.size());
   for (const TextSpan& span : syntax.storage) splices.push_back({span, std::exchange(clauses, {})});
   return splices;
 }

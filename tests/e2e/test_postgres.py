@@ -44,6 +44,9 @@ TYPES = {
     "text[]": ('{"a,b",NULL,""}', "{x}"),
     "numeric[]": ("{1.5,100000}", "{NULL}"),
     "date[]": ("{2024-03-09}", "{}"),
+    "bytea[]": ('{"\\\\x00ff",NULL}', '{""}'),
+    "double precision[]": ("{1e300,NaN,-Infinity}", "{0.1}"),
+    "timestamptz[]": ('{"2024-03-09 12:00:00.5+01"}', "{NULL}"),
 }
 
 
@@ -67,7 +70,8 @@ def test_every_common_type_goes_out_and_back_while_another_connection_writes(
 ):
     columns = ", ".join(f'"C {i}" {type}' for i, type in enumerate(TYPES))
     postgres.sql(
-        f"CREATE TABLE every (id bigint PRIMARY KEY, {columns}); CREATE TABLE tally AS SELECT 30000::bigint n"
+        f"CREATE TABLE every (id bigint PRIMARY KEY, {columns});"
+        " CREATE TABLE tally AS SELECT 30000::bigint n"
     )
     for i, values in enumerate([*zip(*TYPES.values(), strict=True), [None] * len(TYPES)]):
         literals = ", ".join("NULL" if value is None else f"'{value}'" for value in values)
@@ -117,7 +121,8 @@ def test_every_common_type_goes_out_and_back_while_another_connection_writes(
 
 def test_skewed_keys_are_split_evenly(recolumn, postgres, tmp_path):
     postgres.sql(
-        "CREATE TABLE t AS SELECT generate_series(1, 10000)::bigint k UNION ALL VALUES (1e12::bigint), (NULL)"
+        "CREATE TABLE t AS SELECT generate_series(1, 10000)::bigint k"
+        " UNION ALL VALUES (1e12::bigint), (NULL)"
     )
     [table] = ingest(recolumn, postgres, tmp_path, "--table=t", "--split-by=k", "--readers=8")[
         "tables"
@@ -190,7 +195,8 @@ def test_an_existing_location_is_never_overwritten_unasked(recolumn, postgres, t
 @every_catalog
 def test_partitions_are_registered_and_appended_to(recolumn, postgres, catalog):
     postgres.sql(
-        "CREATE TABLE orders (id int, day text); INSERT INTO orders VALUES (1, 'a/b'), (2, NULL), (3, 'a/b')"
+        "CREATE TABLE orders (id int, day text);"
+        " INSERT INTO orders VALUES (1, 'a/b'), (2, NULL), (3, 'a/b')"
     )
     options = ("--table=orders", "--into", str(catalog.address()).replace("orders", "{table}"))
     ingest(recolumn, postgres, catalog.home, *options, "--partition-by=day")

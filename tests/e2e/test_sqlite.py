@@ -26,7 +26,8 @@ def uri(tmp_path):
 
 def test_types_come_from_all_the_values(recolumn, database, uri, tmp_path):
     database.execute(
-        "CREATE TABLE t (late, mixed, big, flag BOOLEAN, five TINYINT(1), d DATE, p DECIMAL(5,2), b BLOB, empty INTEGER)"
+        "CREATE TABLE t (late, mixed, big, flag BOOLEAN, five TINYINT(1),"
+        " d DATE, p DECIMAL(5,2), b BLOB, empty INTEGER)"
     )
     database.executemany(
         "INSERT INTO t (mixed, big) VALUES (?, ?)", [(1, 0.30000000000000004)] * 5000

@@ -130,6 +130,7 @@ Status Assembler::Finish(Tail tail) {
     for (uint64_t id = 0; id < types_.copied.size(); ++id) {
       if (types_.copied[id]) continue;
       std::vector<Message> parts;
+      parts.reserve(new_statistics_.size());
       for (const auto& stripe : new_statistics_) parts.push_back(stripe.at(id));
       RC_ASSIGN(merged[id], MergeStatistics(parts));
     }

@@ -31,7 +31,7 @@ struct Extent {
   void Add(const ValueBatch& batch) {
     values += batch.size();
     if (batch.size() == 0) return;
-    const auto add = [&]<typename Stored>(Stored, const auto& all) {
+    const auto add = [&]<typename Stored>(const Stored&, const auto& all) {
       const auto [low, high] = std::ranges::minmax(all);
       Add(Stored(low), Stored(high));
     };

@@ -106,7 +106,7 @@ Status ColumnFiller::AddNested(std::string_view raw, const Type& type, size_t de
   RC_ASSIGN(std::vector<std::string_view> parts, PartsOf(raw, dialect_, depth));
   if (type.kind == TypeKind::kUnion) {
     size_t tag = type.children.size();
-    std::from_chars(raw.data(), raw.data() + parts[0].size(), tag);
+    std::from_chars(parts[0].data(), parts[0].data() + parts[0].size(), tag);
     column.AddEntry(tag < type.children.size() && parts.size() == 2);
     if (!column.IsPresent(column.size - 1)) return Report(kOtherNesting, raw, &type);
     column.tags.push_back(tag);

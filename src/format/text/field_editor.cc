@@ -156,7 +156,7 @@ class FieldEditor final : public LineEditor {
   Status EditUnion(EditNode& node, std::string_view raw, Parts parts, size_t depth,
                    std::string& out) {
     size_t tag = node.children.size();
-    std::from_chars(raw.data(), raw.data() + parts[0].size(), tag);
+    std::from_chars(parts[0].data(), parts[0].data() + parts[0].size(), tag);
     const bool is_valid = parts.size() == 2 && tag < node.children.size();
     out += is_valid ? raw.substr(0, parts[0].size() + 1) : raw;
     return is_valid ? EditField(node.children[tag], parts[1], depth + 1, out) : Status();

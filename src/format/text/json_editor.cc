@@ -15,7 +15,7 @@ namespace {
 using Outcome = ValueEditor::Outcome;
 
 std::string_view Between(std::string_view before, std::string_view after) {
-  return {before.data() + before.size(), after.data()};
+  return {before.end(), after.begin()};
 }
 
 class JsonEditor final : public LineEditor {

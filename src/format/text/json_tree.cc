@@ -26,7 +26,7 @@ void Close(JsonNode& node, size_t children) {
   const char* end = children > 0 ? node.children.back().raw.data() + node.children.back().raw.size()
                                  : node.raw.data() + 1;
   while (*end != '}' && *end != ']') ++end;
-  node.text = node.raw = {node.raw.data(), end + 1};
+  node.text = node.raw = {node.raw.begin(), end + 1};
 }
 
 // Throws the library's errors.

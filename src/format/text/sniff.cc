@@ -112,6 +112,7 @@ Sniffed Sniff(const Head& head, const TextHints& hints) {
   }
   if (hints.header_lines || sniffed.dialect.separator() == '\1') return sniffed;
   std::vector<Cells> rows;
+  rows.reserve(records.all.size());
   for (const Record& record : records.all)
     rows.push_back(CellsOf(records, record, sniffed.dialect));
   // A title has fewer cells than the header below it.
