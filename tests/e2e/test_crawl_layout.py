@@ -139,8 +139,8 @@ def test_a_wrong_call_says_why(recolumn, table, options, words):
 def test_a_location_without_data(recolumn, table):
     assert crawl(recolumn, table / "nothing", status=2)["error"]["kind"] == "not_found"
     assert "no data file" in crawl(recolumn, table, status=2)["error"]["message"]
-    (table / "a.csv").write_text("id,name\n1,first\n")
-    assert crawl(recolumn, table, status=2)["error"]["where"] == str(table / "a.csv")
+    (table / "a.avro").write_bytes(b"Obj\x01\x04\x14avro.codec\x08null\x00")
+    assert crawl(recolumn, table, status=2)["error"]["where"] == str(table / "a.avro")
 
 
 def test_the_three_forms(recolumn, tmp_path):

@@ -102,7 +102,7 @@ TEST(Selection, SelectsFieldsAboveAndBelow) {
 }
 
 TEST(FindingCodes, EachEntryIsAtItsPlaceWithACodeOfItsOwn) {
-  EXPECT_EQ(Explanations().back().id, FindingCode::kArchived);
+  EXPECT_EQ(Explanations().back().id, FindingCode::kGuessedText);
   for (const Explanation& entry : Explanations()) {
     EXPECT_EQ(&ExplanationOf(entry.id), &entry);
     EXPECT_EQ(ParseFindingCode(entry.code).value(), entry.id);
