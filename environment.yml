@@ -46,8 +46,9 @@ dependencies:
   - mypy=1.20.0
   - pip=26.2.1
   - pip:
-      # Apache's own builds of the drivers, which are newer than conda-forge's.
-      - adbc-driver-postgresql==1.13.0
+      # Apache's own builds of the drivers, which carry their client libraries.
+      # From 1.9 to 1.13 this one is built without optimisation, and reads half as fast.
+      - adbc-driver-postgresql==1.8.0
       - adbc-driver-sqlite==1.13.0
       - connectorx==0.4.6
       - psycopg[binary]==3.3.11
