@@ -1,9 +1,10 @@
 cmake_minimum_required(VERSION 3.28)
-project(recolumn VERSION 0.1.0 LANGUAGES CXX)
+project(recolumn VERSION 0.2.0 LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 find_package(Threads REQUIRED)
 find_package(Arrow REQUIRED)
@@ -21,6 +22,9 @@ endforeach()
 # Initialisers that leave out defaulted members are the house style.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -Werror -Wno-error=invalid-pch)
 
+# Functions of a shared library may then be inlined.
+add_compile_options($<$<PLATFORM_ID:Linux>:-fno-semantic-interposition>)
+
 # Parsing these is half the work of compiling a file. There is a copy for each way of optimising.
 file(CONFIGURE OUTPUT nothing.cc CONTENT "")
 file(STRINGS tools/precompiled.h common_headers REGEX "^#include")
@@ -32,7 +36,7 @@ foreach(kind fast small)
 endforeach()
 
 # Code that runs once for a command or a file, and is quicker to compile with little optimisation.
-set(small_rooms catalog journal plan run api cli)
+set(small_rooms catalog cluster journal plan run api cli)
 set(optimise_little $<$<CONFIG:Release>:-Og>)
 target_compile_options(small_headers PRIVATE ${optimise_little})
 
@@ -51,9 +55,11 @@ function(room name)
     target_precompile_headers(recolumn_${name} REUSE_FROM fast_headers)
   endif()
   set(previous_room recolumn_${name} PARENT_SCOPE)
+  set(all_objects ${all_objects} $<TARGET_OBJECTS:recolumn_${name}> PARENT_SCOPE)
+  set(all_libraries ${all_libraries} ${ARGN} PARENT_SCOPE)
 endfunction()
 
-room(base Threads::Threads fmt::fmt nlohmann_json::nlohmann_json ${thrift_LIBRARY}
+room(base Threads::Threads ${CMAKE_DL_LIBS} fmt::fmt nlohmann_json::nlohmann_json ${thrift_LIBRARY}
      ${utf8proc_LIBRARY} ${xxhash_LIBRARY})
 room(schema)
 room(model)
@@ -63,6 +69,7 @@ room(format absl::strings Arrow::arrow_shared Parquet::parquet_shared protobuf::
      simdjson::simdjson ${orc_LIBRARY} ${z_LIBRARY})
 room(engine)
 room(catalog)
+room(cluster)
 room(database ${adbc_driver_manager_LIBRARY})
 room(journal)
 room(table)
@@ -72,25 +79,38 @@ room(run)
 room(api)
 room(cli absl::strings CLI11::CLI11)
 
-add_executable(recolumn src/cli/main.cc)
-target_link_libraries(recolumn PRIVATE recolumn_cli)
-target_compile_definitions(recolumn PRIVATE RECOLUMN_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(src/base/version.cc PROPERTIES
+                            COMPILE_DEFINITIONS RECOLUMN_VERSION="${PROJECT_VERSION}")
 
-# The program looks for the two drivers in the folder lib beside its own.
-find_package(Python REQUIRED COMPONENTS Interpreter)
-foreach(driver adbc_driver_postgresql adbc_driver_sqlite)
-  file(COPY ${Python_SITELIB}/${driver}/lib${driver}.so DESTINATION ${PROJECT_SOURCE_DIR}/build/lib)
-endforeach()
+add_library(library SHARED ${all_objects})
+add_library(recolumn::recolumn ALIAS library)
+set_target_properties(library PROPERTIES OUTPUT_NAME recolumn EXPORT_NAME recolumn)
+target_link_libraries(library PRIVATE ${all_libraries})
+target_link_options(library PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-Bsymbolic,--as-needed>)
+target_compile_features(library PUBLIC cxx_std_23)
+target_include_directories(library INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>
+                           $<INSTALL_INTERFACE:include/recolumn>)
+
+add_executable(recolumn src/cli/main.cc)
+target_link_libraries(recolumn PRIVATE library)
+
+include(cmake/install.cmake)
+if(CMAKE_BUILD_TYPE STREQUAL Release)
+  add_subdirectory(python)
+endif()
+
+# So that it is linted with the rest.
+add_executable(retype_example EXCLUDE_FROM_ALL examples/cpp/retype.cc)
+target_link_libraries(retype_example PRIVATE library)
 
 add_executable(engine_tables tools/engine_tables.cc)
 target_link_libraries(engine_tables PRIVATE recolumn_engine)
 
 find_package(GTest REQUIRED)
-find_package(rapidcheck REQUIRED)
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS tests/unit/*.cc)
 add_executable(unit_tests EXCLUDE_FROM_ALL ${unit_sources})
 target_include_directories(unit_tests PRIVATE tests/unit)
-target_link_libraries(unit_tests PRIVATE ${previous_room} GTest::gtest_main GTest::gmock rapidcheck)
+target_link_libraries(unit_tests PRIVATE ${previous_room} GTest::gtest_main GTest::gmock)
 # Test bodies are slow to optimise and quick to run.
 target_compile_options(unit_tests PRIVATE -O0 -Wno-dangling-else)
-target_precompile_headers(unit_tests PRIVATE ${common_headers} <gmock/gmock.h> <rapidcheck.h>)
+target_precompile_headers(unit_tests PRIVATE ${common_headers} <gmock/gmock.h>)

@@ -1,8 +1,8 @@
 # Every target installs what it needs; see tools/environment.sh.
 RUN := tools/run.sh
-CXX_FILES = $(shell find src tests tools -name '*.cc' -o -name '*.h')
+CXX_FILES = $(shell find examples python src tests tools -name '*.cc' -o -name '*.h')
 
-.PHONY: build unit sanitize test test-full lint format demo bench conformance clean
+.PHONY: build unit sanitize test test-full lint format demo bench conformance package install clean
 
 build: configure-release
 	@$(RUN) cmake --build build/release
@@ -36,6 +36,7 @@ lint: configure-release
 	$(RUN) ruff format --check
 	$(RUN) ruff check
 	$(RUN) mypy
+	$(RUN) actionlint .github/workflows/*.yml
 	$(RUN) python tools/tidy.py
 
 format:
@@ -52,5 +53,11 @@ conformance: build
 	$(RUN) python -m conformance
 	$(RUN) python -m conformance.page
 
+package: build
+	$(RUN) python -m tools.package
+
+install: build
+	$(RUN) cmake --install build/release --prefix '$(or $(PREFIX),$(error name a folder with PREFIX=))'
+
 clean:
-	rm -rf build
+	rm -rf build dist

@@ -6,6 +6,8 @@ channels:
 dependencies:
   # Toolchain
   - cxx-compiler=2.0.0
+  # The oldest C library that the packages run on.
+  - sysroot_linux-64=2.28
   - cmake=4.4.4
   - ninja=1.13.2
   - ccache=4.14
@@ -28,6 +30,11 @@ dependencies:
   - simdjson=4.6.11
   - indicators=2.3
   - libadbc-driver-manager=1.10.0
+  # The Python package
+  - nanobind=2.12.0
+  - patchelf=0.19.2
+  - pyelftools=0.32
+  - wheel=0.48.0
   # Tests, their independent readers, and the benchmark's peers
   - gtest=1.17.0
   - rapidcheck=2023.4.13
@@ -42,6 +49,7 @@ dependencies:
   - clang-22=22.1.0
   - clang-format=22.1.0
   - clang-tools=22.1.0
+  - actionlint=1.7.12
   - ruff=0.16.9
   - mypy=1.20.0
   - pip=26.2.1

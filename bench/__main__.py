@@ -10,7 +10,7 @@ from pathlib import Path
 
 from bench.timing import CHECKOUT
 
-SUITES = ("alter", "orc", "convert", "compact", "ingest", "check", "remote")
+SUITES = ("alter", "orc", "convert", "compact", "ingest", "spark", "million", "check", "remote")
 
 
 def machine() -> str:

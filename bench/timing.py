@@ -33,7 +33,7 @@ class Sample:
 def time_program(*command: object, status: int = 0) -> Sample:
     """From the start of the process to its end."""
     words = [sys.executable, "-IS", "-c", MEASURE, *map(str, command)]
-    result = subprocess.run(words, capture_output=True, text=True, cwd=CHECKOUT)
+    result = subprocess.run(words, input="", capture_output=True, text=True, cwd=CHECKOUT)
     if result.returncode != status:
         raise RuntimeError(f"{command} ended with {result.returncode}:\n{result.stderr}")
     seconds, peak = result.stderr.split()[-2:]

@@ -3,7 +3,7 @@
 
 #include "journal/recipe.h"
 #include "model/survey.h"
-#include "run/context.h"
+#include "table/context.h"
 
 namespace recolumn {
 

@@ -91,8 +91,7 @@ Result<CheckReport> Check(const Context& context, const CheckRequest& request,
   const bool is_missing = !root && storage.ObjectsAt(table.location) == nullptr &&
                           selected.definition.other_locations.empty();
   if (root || !table.definition || !selected.definition.other_locations.empty()) {
-    RC_ASSIGN(selected, SurveySelection(storage, context.pool, context.progress, table.location,
-                                        declared, request.selection));
+    RC_ASSIGN(selected, SurveySelection(context, table.location, declared, request.selection));
   }
   auto& [definition, survey] = selected;
   if (declared && definition.format == FileFormat::kOther && !survey.unreadable.empty()) {

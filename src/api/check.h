@@ -6,7 +6,7 @@
 
 #include "api/open_table.h"
 #include "model/finding.h"
-#include "run/context.h"
+#include "table/context.h"
 #include "table/selection.h"
 
 namespace recolumn {

@@ -15,8 +15,7 @@ namespace {
 
 Result<Survey> SurveyScope(const Context& context, const OpenedTable& table, Recipe& recipe) {
   RC_ASSIGN(SelectedTable selected,
-            SurveySelection(context.storage, context.pool, context.progress, table.location,
-                            table.definition, {recipe.where}));
+            SurveySelection(context, table.location, table.definition, {recipe.where}));
   RC_TRY(CheckChangeable(selected.survey, table.definition));
   const RegisteredFolders registered(selected.definition);
   recipe.serdes = SerdesOf(selected.definition);

@@ -87,8 +87,7 @@ Status RequireFittingFolders(const CrawlRequest& request, const Survey& survey,
 Result<CrawlReport> Crawl(const Context& context, const CrawlRequest& request) {
   RC_ASSIGN(const OpenedTable table, OpenTable(context.storage, request.location));
   RC_ASSIGN(const SurveyFilter filter, WholeTableFilter(table, request.hints));
-  RC_ASSIGN(const Survey survey,
-            SurveyTable(context.storage, context.pool, context.progress, table.location, filter));
+  RC_ASSIGN(const Survey survey, SurveyTable(context, table.location, filter));
   InferredTable inferred = table.definition && !request.layout
                                ? InferTableLike(survey, *table.definition)
                                : InferTable(survey, request.layout);
@@ -100,8 +99,7 @@ Result<CrawlReport> Crawl(const Context& context, const CrawlRequest& request) {
 Result<CrawlReport> CrawlDeclared(const Context& context, const CrawlRequest& request,
                                   const TableDefinition& declared) {
   RC_ASSIGN(const SurveyFilter filter, FilterFor({}, declared.location, declared));
-  RC_ASSIGN(const Survey survey, SurveyTable(context.storage, context.pool, context.progress,
-                                             declared.location, filter));
+  RC_ASSIGN(const Survey survey, SurveyTable(context, declared.location, filter));
   InferredTable inferred = InferTableLike(survey, declared, request.layout);
   RC_TRY(RequireFittingFolders(request, survey, inferred));
   return ReportOf(context, request, survey, std::move(inferred));

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "model/finding.h"
-#include "run/context.h"
 #include "schema/table_definition.h"
+#include "table/context.h"
 #include "table/infer_partitions.h"
 
 namespace recolumn {

@@ -13,7 +13,9 @@
 #include "base/text.h"
 #include "database/origin.h"
 #include "format/describe.h"
+#include "plan/planner.h"
 #include "plan/rewrite.h"
+#include "run/jdbc_transfer.h"
 #include "schema/table_parameters.h"
 #include "table/folder_values.h"
 #include "table/registered_folders.h"
@@ -26,6 +28,8 @@ using database::Connection;
 using Kind = database::Address::Kind;
 
 constexpr int64_t kUsualBatchRows = 100'000;
+// A JDBC driver holds a batch as objects, or as one statement.
+constexpr int64_t kUsualJdbcBatchRows = 10'000;
 constexpr int64_t kMemoryPerTable = int64_t{128} << 20;
 
 Status CheckReadable(const OpenedTable& table, const Survey& survey) {
@@ -55,9 +59,8 @@ Result<std::vector<database::TargetColumn>> ColumnsOf(Storage& storage, const Un
   Type all = unload.table.columns;
   all.children.append_range(unload.table.partition_keys);
   std::map<std::string, database::Origin> origins;
-  if (!unload.survey.files.empty() &&
-      unload.survey.files.front().shape->format == FileFormat::kParquet) {
-    RC_ASSIGN(const auto file, storage.Open(unload.survey.files.front().entry.path));
+  if (!unload.files.empty() && unload.files.front().rewrite->from == FileFormat::kParquet) {
+    RC_ASSIGN(const auto file, storage.Open(unload.files.front().source.path));
     RC_ASSIGN(const FileLayout layout, InspectFile(*file));
     for (const auto& [key, value] : layout.metadata) {
       if (key == database::kOriginKey) origins = database::ReadOrigins(value, all);
@@ -77,8 +80,7 @@ Result<ExportedTable> PlanTable(const Context& context, const ExportRequest& req
   RC_ASSIGN(const TableRuns opened, OpenRuns(context, {request.tables[index]}, Access::kRead));
   RC_TRY(RefuseUnfinished(opened.runs, opened.call));
   const OpenedTable& table = opened.table;
-  RC_ASSIGN(SelectedTable selected, SurveySelection(context.storage, context.pool, context.progress,
-                                                    table.location, table.definition, {}));
+  RC_ASSIGN(SelectedTable selected, SurveySelection(context, table.location, table.definition, {}));
   auto& [definition, survey] = selected;
   const RegisteredFolders registered(definition);
   const auto is_unread = [&](const auto& file) { return !registered.Holds(file.entry.path); };
@@ -97,17 +99,20 @@ Result<ExportedTable> PlanTable(const Context& context, const ExportRequest& req
       .aligns = table.catalog != nullptr,
       .drops_undeclared = true,
       .settings = request.settings};
-  ExportedTable exported{
-      .name = {.name = definition.name},
-      .planner = std::make_unique<Planner>(recipe, PastRunsOf(opened.runs, table)),
-      .unload = {std::move(definition),
-                 std::move(survey),
-                 {},
-                 request.batch_rows > 0 ? request.batch_rows : kUsualBatchRows}};
+  const int64_t usual_batch = kind == Kind::kJdbc ? kUsualJdbcBatchRows : kUsualBatchRows;
+  ExportedTable exported{.name = {.name = definition.name},
+                         .nameable = NameableColumns(recipe),
+                         .unload = {std::move(definition),
+                                    survey.location,
+                                    {},
+                                    request.batch_rows > 0 ? request.batch_rows : usual_batch}};
   if (!request.names.empty()) {
     RC_ASSIGN(exported.name, database::TableName::Parse(request.names[index]));
   }
-  RC_ASSIGN(exported.unload.plans, exported.planner->Plan(exported.unload.survey));
+  Planner planner(recipe, PastRunsOf(opened.runs, table));
+  RC_ASSIGN(const FilePlans plans, planner.Plan(survey));
+  for (const FilePlan& file : plans.files)
+    exported.unload.files.push_back({file.source, file.shape->rewrite});
   RC_ASSIGN(exported.columns, ColumnsOf(context.storage, exported.unload, kind));
   return exported;
 }
@@ -119,25 +124,55 @@ Result<PlannedExport> PlannedExport::Make(const Context& context, const ExportRe
   PlannedExport planned;
   planned.mode_ = request.mode;
   RC_ASSIGN(planned.address_, database::Address::Parse(request.uri, request.driver));
-  RC_ASSIGN(const auto connection, Connection::Open(planned.address_, Connection::Access::kTry));
-  std::set<std::string> names;
+  std::unique_ptr<Connection> connection;
+  if (planned.address_.kind == Kind::kJdbc) {
+    RC_ASSIGN(planned.jdbc_, OpenJdbc(context, planned.address_));
+  } else {
+    RC_ASSIGN(connection, Connection::Open(planned.address_, Connection::Access::kTry));
+  }
+  std::set<std::pair<std::string, std::string>> names;
   std::vector<FieldPath> columns;
   for (size_t i = 0; i < request.tables.size(); ++i) {
     RC_ASSIGN(ExportedTable table, PlanTable(context, request, i, planned.address_.kind));
-    if (!names.insert(LowerCase(connection->Quoted(table.name))).second)
+    if (!names.emplace(LowerCase(table.name.schema), LowerCase(table.name.name)).second)
       return Fail(ErrorKind::kUsage, "two tables would go to " + table.name.name,
                   "name each with --table");
-    RC_ASSIGN(const auto target,
-              database::Target::Open(*connection, table.name, table.columns, request.mode));
-    table.exists = target->exists();
-    columns.append_range(NameableColumns(table.planner->recipe()));
+    RC_ASSIGN(table.exists, planned.LookAtTarget(connection.get(), table));
+    columns.append_range(table.nameable);
     planned.tables_.push_back(std::move(table));
   }
   RC_TRY(CheckCastSettings(request.settings, columns));
   return planned;
 }
 
+Result<bool> PlannedExport::LookAtTarget(Connection* connection, ExportedTable& table) {
+  if (jdbc_) {
+    RC_ASSIGN(table.writing,
+              database::jdbc::Writing::Plan(*jdbc_, table.name, table.columns, mode_));
+    return table.writing->exists();
+  }
+  RC_ASSIGN(const auto target,
+            database::Target::Open(*connection, table.name, table.columns, mode_));
+  return target->exists();
+}
+
 Result<RunReport> PlannedExport::Run(const Context& context, bool commits) {
+  std::vector<JdbcUnload> through_jdbc;
+  for (ExportedTable& table : tables_) {
+    if (table.writing) through_jdbc.push_back({table.unload, *table.writing});
+  }
+  RC_ASSIGN(const std::vector<Unloaded> sent,
+            jdbc_ ? UnloadThroughJdbc(context, *jdbc_, through_jdbc, commits)
+                  : SendByDriver(context, commits));
+  RunReport report;
+  for (size_t i = 0; i < tables_.size(); ++i) {
+    report.work.rows += tables_[i].rows = sent[i].rows;
+    report.rejections.Merge(sent[i].rejections);
+  }
+  return report;
+}
+
+Result<std::vector<Unloaded>> PlannedExport::SendByDriver(const Context& context, bool commits) {
   const bool is_postgres = address_.kind == Kind::kPostgres;
   // SQLite has one writer, and of other databases nothing is known.
   const int64_t most = is_postgres ? std::clamp<int64_t>(context.memory * 3 / 4 / kMemoryPerTable,
@@ -165,26 +200,21 @@ Result<RunReport> PlannedExport::Run(const Context& context, bool commits) {
   };
   int64_t bytes = 0;
   for (const ExportedTable& table : tables_) {
-    for (const DataFile& file : table.unload.survey.files) bytes += file.entry.version.size;
+    for (const FileTask& file : table.unload.files) bytes += file.source.version.size;
   }
   context.progress.Begin("Exporting", Progress::Unit::kBytes, bytes);
   const Status all_sent = context.pool.ForEach(connections.size(), send);
   context.progress.End();
   RC_TRY(all_sent);
-  RunReport report;
-  for (size_t i = 0; i < tables_.size(); ++i) {
-    report.work.rows += tables_[i].rows = sent[i].rows;
-    report.rejections.Merge(sent[i].rejections);
-  }
-  for (size_t lane = 0; commits && report.rejections.refused.empty() && lane < connections.size();
-       ++lane) {
+  for (const Unloaded& table : sent) commits &= table.rejections.refused.empty();
+  for (size_t lane = 0; commits && lane < connections.size(); ++lane) {
     Status committed = connections[lane]->Commit();
     if (!committed && (lane > 0 || committed.error().kind != ErrorKind::kRefused))
       committed.error().state =
           "each table is either whole or as it was; count their rows to see which";
     RC_TRY(committed);
   }
-  return report;
+  return sent;
 }
 
 }  // namespace recolumn

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "cast/column_options.h"
+#include "database/jdbc/writing.h"
 #include "run/report.h"
 #include "run/unload.h"
 
@@ -25,8 +27,9 @@ struct ExportedTable {
   database::TableName name;
   bool exists = false;
   std::vector<database::TargetColumn> columns;
-  std::unique_ptr<Planner> planner;
+  std::vector<FieldPath> nameable;  // In the options for conversions.
   Unload unload;
+  std::optional<database::jdbc::Writing> writing;
   int64_t rows = 0;  // Once it has been sent.
 };
 
@@ -42,6 +45,10 @@ class PlannedExport {
   Result<RunReport> Run(const Context& context, bool commits);
 
  private:
+  Result<bool> LookAtTarget(database::Connection* connection, ExportedTable& table);
+  Result<std::vector<Unloaded>> SendByDriver(const Context& context, bool commits);
+
+  std::unique_ptr<database::jdbc::Session> jdbc_;
   database::Address address_;
   database::ExportMode mode_ = database::ExportMode::kCreate;
   std::vector<ExportedTable> tables_;

@@ -7,6 +7,8 @@
 #include <set>
 
 #include "base/text.h"
+#include "database/jdbc/reading.h"
+#include "run/jdbc_transfer.h"
 #include "run/turn.h"
 
 namespace recolumn {
@@ -39,13 +41,26 @@ Result<PlannedIngest> PlannedIngest::Make(const Context& context, IngestRequest 
                 "see `recolumn ingest --help`");
   PlannedIngest ingest;
   RC_ASSIGN(const auto address, database::Address::Parse(request.uri, request.driver));
-  RC_ASSIGN(ingest.snapshot_, database::Snapshot::Take(address));
-  const int readers = request.readers > 0 ? request.readers : MostReaders(context);
+  int readers = MostReaders(context);
+  if (address.kind == database::Address::Kind::kJdbc) {
+    // More connections than this gain little, and crowd a database.
+    constexpr int kMostConnections = 16;
+    RC_ASSIGN(ingest.jdbc_, OpenJdbc(context, address));
+    RC_ASSIGN(readers, context.cluster->Slots(context.progress));
+    readers = std::min(readers, kMostConnections);
+  } else {
+    RC_ASSIGN(ingest.snapshot_, database::Snapshot::Take(address));
+  }
+  if (request.readers > 0) readers = request.readers;
+  const database::Describer describe = [&](const database::SourceRequest& source) {
+    return ingest.jdbc_ ? database::jdbc::Describe(*ingest.jdbc_, source)
+                        : ingest.snapshot_->Describe(source);
+  };
   std::set<std::string> locations;
   for (const std::string& name :
        request.tables.empty() ? std::vector<std::string>(1) : request.tables) {
     RC_ASSIGN(ingest.tables_.emplace_back(),
-              IngestTable::Plan(context, request, address, *ingest.snapshot_, name, readers));
+              IngestTable::Plan(context, request, address, describe, name, readers));
     const std::string& location = ingest.tables_.back()->load().table.location;
     if (!locations.insert(location).second)
       return FailAt(ErrorKind::kUsage, location, "two tables would go to this folder",
@@ -56,6 +71,13 @@ Result<PlannedIngest> PlannedIngest::Make(const Context& context, IngestRequest 
 }
 
 Status PlannedIngest::Read(const Context& context, std::vector<std::vector<LoadedSplit>>& loaded) {
+  if (jdbc_) {
+    std::vector<JdbcLoad> loads;
+    loads.reserve(tables_.size());
+    for (const auto& table : tables_) loads.push_back({table->load(), table->place()});
+    RC_ASSIGN(loaded, LoadThroughJdbc(context, *jdbc_, loads, request_.fetch_rows));
+    return {};
+  }
   std::vector<std::pair<size_t, size_t>> splits;
   int64_t rows = 0;
   for (const auto& table : tables_) {
@@ -105,7 +127,9 @@ Result<IngestReport> PlannedIngest::Stage(const Context& context, bool writes) {
     return FailAt(ErrorKind::kStorage, table->title(),
                   fmt::format("the database counted {}, and gave {}",
                               Counted(table->load().source.rows, "row"), WithCommas(own.work.rows)),
-                  "run again; a query has to give the same rows each time");
+                  jdbc_ ? "JDBC has no snapshot: pause the writers, or pick rows that no longer "
+                          "change with --query"
+                        : "run again; a query has to give the same rows each time");
   }
   for (const auto& [table, splits] : std::views::zip(tables_, loaded)) {
     if (writes && report.all.rejections.refused.empty()) RC_TRY(table->Record(context, splits));

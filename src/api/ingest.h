@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "api/ingest_table.h"
+#include "database/jdbc/session.h"
 
 namespace recolumn {
 
@@ -22,6 +23,8 @@ class PlannedIngest {
 
   [[nodiscard]] const std::vector<std::unique_ptr<IngestTable>>& tables() const { return tables_; }
 
+  [[nodiscard]] bool has_snapshot() const { return jdbc_ == nullptr; }
+
   /// Call one of them once. No table is published unless all have been read and reconciled.
   Result<IngestReport> Try(const Context& context) { return Run(context, /*writes=*/false); }
   Result<IngestReport> Apply(const Context& context) { return Run(context, /*writes=*/true); }
@@ -32,7 +35,8 @@ class PlannedIngest {
   Status Read(const Context& context, std::vector<std::vector<LoadedSplit>>& loaded);
 
   IngestRequest request_;
-  std::unique_ptr<database::Snapshot> snapshot_;
+  std::unique_ptr<database::Snapshot> snapshot_;  // Or else:
+  std::unique_ptr<database::jdbc::Session> jdbc_;
   std::vector<std::unique_ptr<IngestTable>> tables_;
 };
 

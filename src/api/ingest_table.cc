@@ -62,7 +62,7 @@ Status CheckAppendable(const TableDefinition& table, const Survey& survey) {
 Result<std::unique_ptr<IngestTable>> IngestTable::Plan(const Context& context,
                                                        const IngestRequest& request,
                                                        const database::Address& address,
-                                                       database::Snapshot& snapshot,
+                                                       const database::Describer& describe,
                                                        const std::string& name, int readers) {
   std::unique_ptr<IngestTable> table(new IngestTable(request));
   table->title_ = fmt::format("{} of {}", name.empty() ? "a query" : name, address.shown);
@@ -83,7 +83,7 @@ Result<std::unique_ptr<IngestTable>> IngestTable::Plan(const Context& context,
     }
     source.order_by.assign_range(keys | std::views::transform(&Field::name));
   }
-  RC_ASSIGN(table->load_.source, snapshot.Describe(source));
+  RC_ASSIGN(table->load_.source, describe(source));
   RC_TRY(At(table->load_.table.location, table->Define(address)));
   RC_TRY(table->PlanEdit(context));
   return table;
@@ -125,8 +125,7 @@ Status IngestTable::LookAtTarget(const Context& context) {
   if (declared && request_.mode == Mode::kOverwrite) RC_TRY(catalog_->Facts());
   RC_ASSIGN(SurveyFilter filter, FilterFor({}, location, declared.value_or(TableDefinition())));
   filter.may_be_missing = true;
-  RC_ASSIGN(const Survey survey,
-            SurveyTable(context.storage, context.pool, context.progress, location, filter));
+  RC_ASSIGN(const Survey survey, SurveyTable(context, location, filter));
   RC_TRY(CheckChangeable(survey, declared));
   const bool is_empty = survey.files.empty() && survey.unreadable.empty();
   if (!is_empty && request_.mode == Mode::kNew)

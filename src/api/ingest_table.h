@@ -36,7 +36,7 @@ class IngestTable {
   static Result<std::unique_ptr<IngestTable>> Plan(const Context& context,
                                                    const IngestRequest& request,
                                                    const database::Address& address,
-                                                   database::Snapshot& snapshot,
+                                                   const database::Describer& describe,
                                                    const std::string& name, int readers);
 
   [[nodiscard]] const Load& load() const { return load_; }

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "model/file_layout.h"
-#include "run/context.h"
+#include "table/context.h"
 
 namespace recolumn {
 

@@ -11,8 +11,7 @@ Result<std::optional<TableSizes>> InspectTable(const Context& context, const std
   RC_ASSIGN(const auto info, context.storage.Stat(table.location));
   if (!table.catalog && (!info || info->kind != PathInfo::Kind::kFolder)) return std::nullopt;
   RC_ASSIGN(const SurveyFilter filter, WholeTableFilter(table, {}));
-  RC_ASSIGN(const Survey survey,
-            SurveyTable(context.storage, context.pool, context.progress, table.location, filter));
+  RC_ASSIGN(const Survey survey, SurveyTable(context, table.location, filter));
   const bool counts_rows = survey.CountRows().has_value();
   TableSizes sizes{table.location};
   for (const FolderSize& size : FolderSizes(survey)) {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "run/context.h"
+#include "table/context.h"
 
 namespace recolumn {
 

@@ -3,7 +3,7 @@
 
 #include "api/open_table.h"
 #include "check/check.h"
-#include "run/context.h"
+#include "table/context.h"
 
 namespace recolumn {
 

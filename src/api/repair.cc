@@ -70,8 +70,8 @@ Result<PlannedChange> PlanRepair(const Context& context, const RepairRequest& re
   const OpenedTable& table = opened.table;
   // An inferred schema comes from all the files, whichever are selected.
   const Selection listed = table.definition ? selection : Selection{.columns = selection.columns};
-  RC_ASSIGN(SelectedTable selected, SurveySelection(context.storage, context.pool, context.progress,
-                                                    table.location, table.definition, listed));
+  RC_ASSIGN(SelectedTable selected,
+            SurveySelection(context, table.location, table.definition, listed));
   Survey& survey = selected.survey;
   RC_TRY(CheckChangeable(survey, table.definition));
 

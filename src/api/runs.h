@@ -8,7 +8,7 @@
 #include "api/open_table.h"
 #include "journal/workspace.h"
 #include "plan/replay.h"
-#include "run/context.h"
+#include "table/context.h"
 
 namespace recolumn {
 

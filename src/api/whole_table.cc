@@ -18,8 +18,7 @@ Result<Survey> SurveyToChange(const Context& context, const OpenedTable& table,
     return Fail(ErrorKind::kUsage, "--switch needs a table with a catalog",
                 "register the copy with --as instead");
   RC_ASSIGN(const SurveyFilter whole, WholeTableFilter(table, hints));
-  RC_ASSIGN(Survey survey,
-            SurveyTable(context.storage, context.pool, context.progress, table.location, whole));
+  RC_ASSIGN(Survey survey, SurveyTable(context, table.location, whole));
   RC_TRY(CheckChangeable(survey, table.definition));
   if (table.catalog || !survey.files.empty()) return survey;
   if (!survey.unreadable.empty()) {

@@ -3,12 +3,11 @@
 #include <CLI/CLI.hpp>
 
 #include "base/text.h"
+#include "base/version.h"
 #include "database/address.h"
 
 namespace recolumn::cli {
 namespace {
-
-constexpr int64_t kLeastMemory = int64_t{64} << 20;
 
 constexpr const char* kAbout =
     "Change Parquet, ORC and text tables exactly, reversibly and near the speed of a copy.";
@@ -35,16 +34,10 @@ void AddOption(CLI::App& parser, const Option& option) {
   if (is_positional) added->expected(1, -1);
 }
 
-void AddCommand(CLI::App& program, const Command& command, Call& call) {
+void AddCommand(CLI::App& program, const Command& command) {
   CLI::App& parser = *program.add_subcommand(command.name, command.summary);
   for (const Option& option : command.options) AddOption(parser, option);
   parser.add_flag("--json", "Print one JSON object on standard output");
-  parser.add_option("--threads", call.threads, "Threads to use; by default two for each core")
-      ->check(CLI::Range(1, 1024).description(""))
-      ->type_name("N");
-  parser.add_option("--memory", call.memory, "Memory to stay within; by default 512MiB")
-      ->transform(CLI::AsSizeValue(false).description(""))
-      ->type_name("SIZE");
   parser.footer("Examples:\n  " + Join(command.examples, "\n  "));
 }
 
@@ -75,15 +68,14 @@ std::unexpected<Error> WrongCall(const CLI::App& program, std::span<const Comman
 
 }  // namespace
 
-Result<Call> ParseCall(std::span<const Command> commands, const std::string& version,
-                       std::span<const char* const> words) {
+Result<Call> ParseCall(std::span<const Command> commands, std::span<const char* const> words) {
   Call call;
   CLI::App program(kAbout, "recolumn");
   program.get_formatter()->enable_footer_formatting(false);
   program.get_formatter()->enable_description_formatting(false);
-  program.set_version_flag("--version", "recolumn " + version);
+  program.set_version_flag("--version", "recolumn " + Version());
   program.require_subcommand(1);
-  for (const Command& command : commands) AddCommand(program, command, call);
+  for (const Command& command : commands) AddCommand(program, command);
   program.add_flag("--json")->group("");
   program.footer(kFooter);
   try {
@@ -94,9 +86,6 @@ Result<Call> ParseCall(std::span<const Command> commands, const std::string& ver
     return Call{.text = program.version()};
   } catch (const CLI::ParseError& error) {
     return WrongCall(program, commands, words, database::WithoutPasswords(error.what()));
-  }
-  if (call.memory < kLeastMemory) {
-    return Fail(ErrorKind::kUsage, "--memory must be at least 64MiB", "give a unit, as in 2GB");
   }
   const CLI::App& parser = *program.get_subcommands()[0];
   call.command = &*std::ranges::find(commands, parser.get_name(), &Command::name);

@@ -13,12 +13,9 @@ struct Call {
   const Command* command = nullptr;  // Null if the user asked only for `text`.
   Arguments arguments{{}};
   std::string text;  // Help, or the version.
-  int threads = 0;   // 0 leaves the choice to recolumn.
-  int64_t memory = kDefaultMemory;
 };
 
-Result<Call> ParseCall(std::span<const Command> commands, const std::string& version,
-                       std::span<const char* const> words);
+Result<Call> ParseCall(std::span<const Command> commands, std::span<const char* const> words);
 
 /// "256MB" and "256MiB" are the same, as for --memory.
 std::optional<int64_t> ParseSize(std::string text);

@@ -137,11 +137,8 @@ void PrintDatabase(Console& console, const CheckRequest& request,
 
 ExitStatus ReportDatabase(Console& console, const CheckRequest& request,
                           std::span<const CheckedTable> tables) {
-  if (console.json()) {
-    console.Json(DatabaseJson(request, tables));
-  } else {
-    PrintDatabase(console, request, tables);
-  }
+  if (console.json()) console.Json(DatabaseJson(request, tables));
+  if (console.text()) PrintDatabase(console, request, tables);
   const auto has_errors = [](const CheckedTable& table) {
     return HasErrors(table.report.findings);
   };
@@ -155,11 +152,8 @@ Result<ExitStatus> Run(const Arguments& arguments, const Context& context, Conso
   RC_ASSIGN(const auto database, CheckDatabase(context, request));
   if (database) return ReportDatabase(console, request, *database);
   RC_ASSIGN(const CheckReport report, Check(context, request));
-  if (console.json()) {
-    console.Json(ReportJson(request, report));
-  } else {
-    PrintReport(console, request, report);
-  }
+  if (console.json()) console.Json(ReportJson(request, report));
+  if (console.text()) PrintReport(console, request, report);
   return HasErrors(report.findings) ? ExitStatus::kFindings : ExitStatus::kDone;
 }
 

@@ -7,7 +7,7 @@
 
 #include "base/result.h"
 #include "cli/console.h"
-#include "run/context.h"
+#include "table/context.h"
 
 namespace recolumn::cli {
 
@@ -39,7 +39,7 @@ class Arguments {
   std::map<std::string, std::vector<std::string>> values_;
 };
 
-/// Every command also takes --json, --threads and --memory. A returned error is printed for it.
+/// Every command also takes --json. A returned error is printed for it.
 struct Command {
   std::string name;
   std::string summary;

@@ -1,4 +1,4 @@
-// The terminal. Nothing else prints.
+// Where a command's words go: a terminal, or Python.
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
@@ -9,13 +9,15 @@ namespace recolumn::cli {
 
 enum class Tone { kPlain, kStrong, kGood, kWarning, kError };
 
-/// Every text is escaped here, so that a name or a value cannot steer the terminal. With --json,
-/// lines go to standard error and standard output holds the one object.
+/// Every text is escaped here, so that a name or a value cannot steer a terminal.
 class Console {
  public:
-  explicit Console(bool json);
+  virtual ~Console() = default;
 
-  bool json() const { return json_; }
+  /// Whether a command's report is wanted as JSON, and whether as text. Plans and errors are text
+  /// in any case.
+  [[nodiscard]] virtual bool json() const = 0;
+  [[nodiscard]] virtual bool text() const = 0;
 
   /// One line. A line break within `text` is escaped too.
   void Line(std::string_view text = {}, Tone tone = Tone::kPlain);
@@ -25,22 +27,19 @@ class Console {
   void Detail(std::string_view label, std::string_view text);
   /// Text of several lines, such as DDL.
   void Block(std::string_view text);
-  /// The command's result under --json. Call it once.
+  /// The command's result as JSON. Call it once.
   void Json(const nlohmann::ordered_json& object);
 
-  /// Sends the lines that follow to standard error, to keep them out of a redirected result.
-  void UseStandardError() { to_error_ = true; }
+  /// Keeps the lines that follow out of a redirected result.
+  virtual void UseStandardError() {}
 
-  bool CanAsk() const;
-  /// False unless the user types y or yes.
-  bool Confirm(std::string_view question);
+  [[nodiscard]] virtual bool CanAsk() const = 0;
+  virtual bool Confirm(std::string_view question) = 0;
 
  private:
-  void Write(const std::string& line) const;
-  std::string Painted(std::string_view text, Tone tone) const;
-
-  bool json_;
-  bool to_error_;
+  virtual void Write(const std::string& line) = 0;
+  virtual void WriteJson(std::string json) = 0;
+  [[nodiscard]] virtual std::string Painted(std::string text, Tone /*tone*/) const { return text; }
 };
 
 }  // namespace recolumn::cli

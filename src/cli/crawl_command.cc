@@ -202,7 +202,7 @@ Result<bool> CarryOut(const Arguments& arguments, const Context& context, const 
 Result<ExitStatus> RunInto(const Arguments& arguments, const Context& context,
                            const CrawlRequest& request, Form form, Console& console) {
   RC_ASSIGN(const CrawlPlan plan, PlanCrawlInto(context, request, arguments.One("--into")));
-  if (!console.json() && arguments.Has("--print")) {
+  if (console.text() && arguments.Has("--print")) {
     console.Block(DefinitionText(plan.report, form));
     console.UseStandardError();
   }
@@ -220,10 +220,8 @@ Result<ExitStatus> Run(const Arguments& arguments, const Context& context, Conso
   RC_ASSIGN(const CrawlRequest request, RequestOf(arguments));
   if (arguments.Has("--into")) return RunInto(arguments, context, request, form, console);
   RC_ASSIGN(const CrawlReport report, Crawl(context, request));
-  if (console.json()) {
-    console.Json(ReportJson(report, form));
-    return StatusOf(report);
-  }
+  if (console.json()) console.Json(ReportJson(report, form));
+  if (!console.text()) return StatusOf(report);
   console.Block(DefinitionText(report, form));
   console.UseStandardError();
   PrintTotals(report, console);

@@ -9,7 +9,7 @@ namespace recolumn::cli {
 
 Option DriverOption() {
   return {"--driver", Option::Kind::kOne, "LIBRARY",
-          "The name or the path of an ADBC driver, for another database than these two"};
+          "The name or the path of another ADBC driver, or the class of another JDBC driver"};
 }
 
 Result<int64_t> ParseCount(const Arguments& arguments, const std::string& name, int64_t most) {

@@ -47,8 +47,8 @@ Result<ExitStatus> Run(const Arguments& arguments, const Context& /*context*/, C
     Json matches = Json::array();
     for (const Explanation* entry : entries) matches.push_back(ExplanationJson(*entry));
     console.Json(ParseFindingCode(query) ? matches.front() : Json{{"matches", matches}});
-    return ExitStatus::kDone;
   }
+  if (!console.text()) return ExitStatus::kDone;
   const bool in_full = entries.size() <= kMostInFull;
   for (const Explanation* entry : entries) {
     if (in_full && entry != entries.front()) console.Line();

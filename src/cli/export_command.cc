@@ -39,12 +39,12 @@ void PrintPlan(const PlannedExport& planned, database::ExportMode mode, Console&
   console.Heading("plan", Tone::kStrong, planned.database());
   for (const ExportedTable& table : planned.tables()) {
     const bool replaces = table.exists && mode == database::ExportMode::kReplace;
-    console.Detail(replaces       ? "replace"
-                   : table.exists ? "append"
-                                  : "create",
-                   fmt::format("{}, from {} of {}", table.name.name,
-                               Counted(std::ssize(table.unload.survey.files), "file"),
-                               table.unload.survey.location));
+    console.Detail(
+        replaces       ? "replace"
+        : table.exists ? "append"
+                       : "create",
+        fmt::format("{}, from {} of {}", table.name.name,
+                    Counted(std::ssize(table.unload.files), "file"), table.unload.location));
     if (replaces)
       console.Detail(
           "",
@@ -86,10 +86,11 @@ Command ExportCommand() {
   tables.kind = kMany;
   const std::vector<Option> own = {
       tables,
-      {"--to", kOne, "DB_URI", "postgresql://USER@HOST/DATABASE or sqlite:///FILE"},
+      {"--to", kOne, "DB_URI", "postgresql://USER@HOST/DATABASE, sqlite:///FILE or a jdbc: URL"},
       {"--table", kMany, "NAME", "Each table's name in the database; by default its own"},
       {"--mode", kOne, "MODE", "create (the default), append or replace"},
-      {"--batch-size", kOne, "ROWS", "How many rows to send at a time; by default 100,000"},
+      {"--batch-size", kOne, "ROWS",
+       "How many rows to send at a time; by default 100,000, or 10,000 through JDBC"},
       DriverOption()};
   return {.name = "export",
           .summary = "Write tables into a SQL database",

@@ -68,13 +68,12 @@ Result<ExitStatus> Run(const Arguments& arguments, const Context& context, Conso
   for (const RunFolder& run : table.runs) {
     if (!table.Concerns(run) && !IsUnfinished(run.journal.state)) continue;
     runs.push_back(RunJson(run));
-    if (!console.json()) PrintRun(run, table.call, console);
+    if (console.text()) PrintRun(run, table.call, console);
   }
-  if (console.json()) {
-    console.Json({{"work_folder", table.workspace.folder()}, {"runs", std::move(runs)}});
-  } else if (runs.empty()) {
+  if (console.text() && runs.empty())
     console.Line("no run is recorded in " + table.workspace.folder());
-  }
+  if (console.json())
+    console.Json({{"work_folder", table.workspace.folder()}, {"runs", std::move(runs)}});
   return ExitStatus::kDone;
 }
 

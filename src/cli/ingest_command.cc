@@ -51,13 +51,14 @@ std::string FieldsText(std::span<const Field> fields) {
   return Join(texts, ", ");
 }
 
-void PrintPlan(const IngestTable& table, Console& console) {
+void PrintPlan(const IngestTable& table, bool has_snapshot, Console& console) {
   const auto& [source, source_columns, definition, recipe, metadata, target_size] = table.load();
   console.Heading("plan", Tone::kStrong, definition.location);
   console.Detail("load", fmt::format("{}, {}", table.title(), Counted(source.rows, "row")));
   if (source.splits.size() > 1)
-    console.Detail("split", fmt::format("into {} by {}, in one snapshot", source.splits.size(),
-                                        source.split_key));
+    console.Detail("split", fmt::format("into {} by {}, {}", source.splits.size(), source.split_key,
+                                        has_snapshot ? "in one snapshot"
+                                                     : "each part read at a moment of its own"));
   console.Detail("columns", FieldsText(definition.columns.children));
   if (!definition.partition_keys.empty())
     console.Detail("keys", FieldsText(definition.partition_keys));
@@ -86,7 +87,7 @@ Result<ExitStatus> Run(const Arguments& arguments, const Context& context, Conso
   auto ingest = RequestOf(arguments).and_then(
       [&](IngestRequest request) { return PlannedIngest::Make(context, std::move(request)); });
   if (!ingest) return Conclude(ingest.error(), console);
-  for (const auto& table : ingest->tables()) PrintPlan(*table, console);
+  for (const auto& table : ingest->tables()) PrintPlan(*table, ingest->has_snapshot(), console);
   auto report = Approve(arguments, console).and_then([&](bool approved) {
     return approved ? ingest->Apply(context) : ingest->Try(context);
   });
@@ -102,8 +103,8 @@ Result<ExitStatus> Run(const Arguments& arguments, const Context& context, Conso
 Command IngestCommand() {
   const std::vector<Option> own = {
       {"DB_URI", kOne, "",
-       "postgresql://USER@HOST/DATABASE or sqlite:///FILE. A password may also be in PGPASSWORD or "
-       "~/.pgpass"},
+       "postgresql://USER@HOST/DATABASE, sqlite:///FILE or a jdbc: URL. A password may also be in "
+       "PGPASSWORD or ~/.pgpass, or for JDBC in RECOLUMN_JDBC_PASSWORD"},
       {"--table", kMany, "NAME", "A table to load into LOCATION/NAME. Several load at once"},
       {"--query", kOne, "SQL", "A query to load into LOCATION itself"},
       {"--out", kOne, "LOCATION", "A folder, local or on S3 or HDFS"},
@@ -117,7 +118,7 @@ Command IngestCommand() {
       {"--readers", kOne, "N",
        "Into how many parts to split a table; by default as many as threads and memory allow"},
       {"--fetch-size", kOne, "ROWS",
-       "About how many rows to fetch at a time; by default 2 MiB of them"},
+       "About how many rows to fetch at a time; by default 2 MiB of them, or 10,000 through JDBC"},
       TargetSizeOption(),
       DriverOption(),
       EngineOption()};

@@ -123,11 +123,8 @@ Result<ExitStatus> Run(const Arguments& arguments, const Context& context, Conso
     return ExitStatus::kDone;
   }
   RC_ASSIGN(const Inspection inspection, Inspect(context, arguments.One("PATH")));
-  if (console.json()) {
-    console.Json(InspectionJson(inspection));
-  } else {
-    PrintInspection(inspection, console);
-  }
+  if (console.json()) console.Json(InspectionJson(inspection));
+  if (console.text()) PrintInspection(inspection, console);
   return ExitStatus::kDone;
 }
 

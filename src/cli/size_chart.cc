@@ -40,7 +40,8 @@ Json SizesJson(const TableSizes& sizes) {
 }  // namespace
 
 void PrintSizes(const TableSizes& sizes, Console& console) {
-  if (console.json()) return console.Json(SizesJson(sizes));
+  if (console.json()) console.Json(SizesJson(sizes));
+  if (!console.text()) return;
   std::vector<PartitionSize> shown = sizes.partitions;
   PartitionSize all;
   int64_t most = 0;

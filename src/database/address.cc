@@ -17,9 +17,10 @@ namespace {
 constexpr const char* kStars = "***";
 
 // In each, the second group is the secret. People leave "@" and "/" unescaped in passwords.
-const std::array<std::regex, 2>& SecretPatterns() {
-  static const std::array<std::regex, 2> kPatterns = {
-      std::regex(R"(((?:://|^)[^:/@\s]*:(?!//))(.+)(?=@))"),
+const std::array<std::regex, 3>& SecretPatterns() {
+  static const std::array<std::regex, 3> kPatterns = {
+      std::regex(R"(((?:://|^(?!jdbc:))[^:/@\s]*:(?!//|\d+[/;?][^@]*=))(.+)(?=@))"),
+      std::regex(R"((jdbc:oracle:\w+:[^/@]+/)(.+)(?=@))"),
       std::regex(R"(((?:password|pwd|secret|token|key)\w*\s*=\s*)('[^']*'|\{[^}]*\}|[^&;\s]+))",
                  std::regex::icase)};
   return kPatterns;
@@ -27,8 +28,7 @@ const std::array<std::regex, 2>& SecretPatterns() {
 
 std::string BundledDriver(const std::string& name) {
   const std::filesystem::path beside =
-      std::filesystem::path(platform::ProgramPath()).parent_path() / "../lib" /
-      ("lib" + name + ".so");
+      std::filesystem::path(platform::InstallFolder()) / "lib" / ("lib" + name + ".so");
   std::error_code unknown;
   return std::filesystem::exists(beside, unknown) ? beside.string() : name;
 }
@@ -70,10 +70,12 @@ Result<Address> Address::Parse(const std::string& uri, const std::string& driver
     address.kind = Kind::kSqlite;
     address.uri = SqlitePath(uri.substr(kSqlite.size()));
     if (driver.empty()) address.driver = BundledDriver("adbc_driver_sqlite");
+  } else if (IsJdbc(uri)) {
+    address.kind = Kind::kJdbc;
   } else if (driver.empty()) {
     return FailAt(ErrorKind::kUsage, address.shown, "recolumn has no driver for this database",
-                  "write postgresql://USER@HOST/DATABASE or sqlite:///FILE, or name an ADBC driver "
-                  "with --driver");
+                  "write postgresql://USER@HOST/DATABASE, sqlite:///FILE or a jdbc: URL, or name "
+                  "an ADBC driver with --driver");
   }
   return address;
 }

@@ -17,7 +17,6 @@
 namespace recolumn::database {
 namespace {
 
-constexpr int64_t kRowsPerReader = 50'000;
 constexpr int64_t kSampleRows = 200'000;
 constexpr int64_t kUsualPageBytes = 8192;
 
@@ -135,16 +134,6 @@ Status Profile(Connection& connection, Source& source) {
   return {};
 }
 
-std::vector<std::string> RangesOf(const std::string& key, std::vector<std::string> bounds) {
-  bounds.erase(std::ranges::unique(bounds).begin(), bounds.end());
-  if (bounds.empty()) return {""};
-  std::vector<std::string> ranges = {fmt::format("{} < {}", key, Literal(bounds.front()))};
-  for (const auto& [low, high] : std::views::pairwise(bounds))
-    ranges.push_back(fmt::format("{0} >= {1} AND {0} < {2}", key, Literal(low), Literal(high)));
-  ranges.push_back(fmt::format("{} >= {}", key, Literal(bounds.back())));
-  return ranges;
-}
-
 Status SplitAtQuantiles(Connection& connection, const std::string& name, int64_t readers,
                         bool can_sample, Source& source) {
   const std::string key = connection.Quoted(name);
@@ -162,18 +151,16 @@ Status SplitAtQuantiles(Connection& connection, const std::string& name, int64_t
                                         Join(fractions, ", "), key, source.from, sample)));
   std::vector<std::string> bounds;
   for (const Row& row : rows) {
-    if (const auto& bound = row.front()) bounds.push_back(*bound);
+    if (const auto& bound = row.front()) bounds.push_back(Literal(*bound));
   }
-  source.splits = RangesOf(key, std::move(bounds));
-  if (source.splits.size() > 1) source.splits.front() += fmt::format(" OR {} IS NULL", key);
+  SplitAt(key, std::move(bounds), source);
   source.split_key = name;
   return {};
 }
 
 Status Split(Connection& connection, const SourceRequest& request,
              const std::optional<PostgresTable>& table, Source& source) {
-  const int64_t readers = std::min<int64_t>(
-      request.readers, request.splits_anyway ? source.rows : source.rows / kRowsPerReader);
+  const int64_t readers = ReadersFor(request, source.rows);
   if (readers < 2) return {};
   // Split by its first key, each partition goes to one reader, and so into few files.
   std::string key = !request.split_by.empty()   ? request.split_by
@@ -189,8 +176,8 @@ Status Split(Connection& connection, const SourceRequest& request,
   if (!table || !table->has_pages) return {};
   std::vector<std::string> bounds;
   for (int64_t i = 1; i < readers; ++i)
-    bounds.push_back(fmt::format("({},0)", table->pages * i / readers));
-  source.splits = RangesOf("ctid", std::move(bounds));
+    bounds.push_back(fmt::format("'({},0)'", table->pages * i / readers));
+  SplitAt("ctid", std::move(bounds), source, /*may_be_null=*/false);
   source.split_key = "its pages";
   return {};
 }

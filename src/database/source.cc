@@ -57,19 +57,11 @@ Result<std::unique_ptr<Snapshot>> Snapshot::Take(const Address& address) {
 }
 
 Result<Source> Snapshot::Describe(const SourceRequest& request) {
-  Source source;
-  std::string_view query = Trim(request.query);
-  while (query.ends_with(';')) query = Trim(query.substr(0, query.size() - 1));
-  // On a line of its own, the bracket is no part of a last comment.
-  if (!query.empty()) source.from = fmt::format("({}\n) q", query);
+  Source source{.from = FromQuery(request.query)};
   constexpr std::array kDescribers = {DescribePostgres, DescribeSqlite, DescribeAny};
   RC_TRY(
       kDescribers[std::to_underlying(connection_->address().kind)](*connection_, request, source));
-  for (const std::string& name : request.order_by) {
-    RC_ASSIGN(const SourceColumn* column, FindColumn(source, name));
-    source.order_by.push_back(std::to_string(column - source.columns.data() + 1));
-  }
-  if (!request.split_by.empty()) RC_TRY(FindColumn(source, request.split_by));
+  RC_TRY(OrderAsAsked(request, source));
   return source;
 }
 
@@ -94,6 +86,37 @@ Status Snapshot::Read(const Source& source, size_t split, int64_t fetch_rows,
   }
   RC_ASSIGN(const auto cursor, (own ? own : connection_)->Query(SelectOf(source, split), options));
   return read(*cursor);
+}
+
+std::string FromQuery(std::string_view query) {
+  for (query = Trim(query); query.ends_with(';');) query = Trim(query.substr(0, query.size() - 1));
+  // On a line of its own, the bracket is no part of a last comment.
+  return query.empty() ? "" : fmt::format("({}\n) q", query);
+}
+
+Status OrderAsAsked(const SourceRequest& request, Source& source) {
+  for (const std::string& name : request.order_by) {
+    RC_ASSIGN(const SourceColumn* column, FindColumn(source, name));
+    source.order_by.push_back(std::to_string(column - source.columns.data() + 1));
+  }
+  if (!request.split_by.empty()) RC_TRY(FindColumn(source, request.split_by));
+  return {};
+}
+
+int64_t ReadersFor(const SourceRequest& request, int64_t rows) {
+  constexpr int64_t kRowsPerReader = 50'000;
+  return std::min<int64_t>(request.readers, request.splits_anyway ? rows : rows / kRowsPerReader);
+}
+
+void SplitAt(const std::string& key, std::vector<std::string> bounds, Source& source,
+             bool may_be_null) {
+  bounds.erase(std::ranges::unique(bounds).begin(), bounds.end());
+  if (bounds.empty()) return;
+  source.splits = {fmt::format("{} < {}", key, bounds.front())};
+  if (may_be_null) source.splits.front() += fmt::format(" OR {} IS NULL", key);
+  for (const auto& [low, high] : std::views::pairwise(bounds))
+    source.splits.push_back(fmt::format("{0} >= {1} AND {0} < {2}", key, low, high));
+  source.splits.push_back(fmt::format("{} >= {}", key, bounds.back()));
 }
 
 Result<const SourceColumn*> FindColumn(const Source& source, const std::string& name) {

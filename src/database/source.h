@@ -39,6 +39,8 @@ struct Source {
   int64_t row_bytes = 0;  // Roughly.
 };
 
+using Describer = std::function<Result<Source>(const SourceRequest&)>;
+
 /// Every source of one snapshot is read as the database was at one moment.
 class Snapshot {
  public:
@@ -62,6 +64,18 @@ class Snapshot {
 // One for each kind of database. `source.from` is set for a query.
 Status DescribePostgres(Connection& connection, const SourceRequest& request, Source& source);
 Status DescribeSqlite(Connection& connection, const SourceRequest& request, Source& source);
+
+/// A query as FROM takes it. Empty for an empty one.
+std::string FromQuery(std::string_view query);
+
+/// Sets the source's order, and checks that it has the column to split by.
+Status OrderAsAsked(const SourceRequest& request, Source& source);
+
+int64_t ReadersFor(const SourceRequest& request, int64_t rows);
+
+/// `bounds` are literals, in ascending order. NULLs go with the first split.
+void SplitAt(const std::string& key, std::vector<std::string> bounds, Source& source,
+             bool may_be_null = true);
 
 /// The column spelled so, or else in another letter case.
 Result<const SourceColumn*> FindColumn(const Source& source, const std::string& name);

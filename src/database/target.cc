@@ -16,12 +16,6 @@
 namespace recolumn::database {
 namespace {
 
-std::unexpected<Error> Exists(const Connection& connection, const TableName& name) {
-  return FailAt(ErrorKind::kRefused, connection.address().shown,
-                fmt::format("the table {} exists", name.name),
-                "pass --mode append or --mode replace, or name another with --table");
-}
-
 Type SentTypes(const Connection& connection, std::span<const TargetColumn> columns) {
   Type sent = Type::Struct({});
   for (const TargetColumn& column : columns)
@@ -40,7 +34,7 @@ class SqlTarget final : public Target {
 
   Status Plan(ExportMode mode) {
     RC_ASSIGN(const auto existing, dialect_.find(connection_, name_));
-    if (existing && mode == ExportMode::kCreate) return Exists(connection_, name_);
+    if (existing && mode == ExportMode::kCreate) return TableExists(connection_.address(), name_);
     exists_ = existing.has_value();
     appends_ = existing && mode == ExportMode::kAppend;
     if (existing) name_ = existing->name;
@@ -107,10 +101,7 @@ class SqlTarget final : public Target {
       own = std::ranges::find_if(table.columns, [&](const auto& each) {
         return EqualsIgnoringCase(each.first, column.name);
       });
-    if (own == table.columns.end())
-      return FailAt(ErrorKind::kRefused, connection_.address().shown,
-                    fmt::format("the table {} has no column {}", name_.name, column.name),
-                    "add it there, or use --mode replace");
+    if (own == table.columns.end()) return LacksColumn(connection_.address(), name_, column.name);
     std::tie(column.name, type) = *own;
     return {};
   }
@@ -202,7 +193,7 @@ Result<std::unique_ptr<Target>> Target::Open(Connection& connection, const Table
   const Address::Kind kind = connection.address().kind;
   if (kind == Address::Kind::kOther) {
     RC_ASSIGN(auto existing, connection.SchemaOf(name));
-    if (existing && mode == ExportMode::kCreate) return Exists(connection, name);
+    if (existing && mode == ExportMode::kCreate) return TableExists(connection.address(), name);
     return std::make_unique<DriverTarget>(connection, name, SentTypes(connection, columns),
                                           std::move(existing), mode);
   }
@@ -211,6 +202,18 @@ Result<std::unique_ptr<Target>> Target::Open(Connection& connection, const Table
       std::move(columns));
   RC_TRY(target->Plan(mode));
   return target;
+}
+
+std::unexpected<Error> TableExists(const Address& address, const TableName& table) {
+  return FailAt(ErrorKind::kRefused, address.shown, fmt::format("the table {} exists", table.name),
+                "pass --mode append or --mode replace, or name another with --table");
+}
+
+std::unexpected<Error> LacksColumn(const Address& address, const TableName& table,
+                                   const std::string& column) {
+  return FailAt(ErrorKind::kRefused, address.shown,
+                fmt::format("the table {} has no column {}", table.name, column),
+                "add it there, or use --mode replace");
 }
 
 }  // namespace recolumn::database

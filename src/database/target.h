@@ -38,4 +38,9 @@ class Target {
   virtual Result<Rejections> Finish() = 0;
 };
 
+/// The two refusals of Target::Open.
+std::unexpected<Error> TableExists(const Address& address, const TableName& table);
+std::unexpected<Error> LacksColumn(const Address& address, const TableName& table,
+                                   const std::string& column);
+
 }  // namespace recolumn::database

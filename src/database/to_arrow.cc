@@ -24,27 +24,6 @@ Status Checked(const arrow::Status& status) {
                      : Fail(ErrorKind::kInternal, "cannot build a batch: " + status.message());
 }
 
-std::shared_ptr<arrow::DataType> ArrowTypeOf(const Type& type) {
-  switch (type.kind) {
-    case TypeKind::kBoolean:
-      return arrow::boolean();
-    case TypeKind::kInteger:
-      return type.bits == 64 ? arrow::int64() : type.bits == 32 ? arrow::int32() : arrow::int16();
-    case TypeKind::kFloating:
-      return type.bits == 64 ? arrow::float64() : arrow::float32();
-    case TypeKind::kDecimal:
-      return arrow::decimal128(type.precision, type.scale);
-    case TypeKind::kBinary:
-      return arrow::binary();
-    case TypeKind::kDate:
-      return arrow::date32();
-    case TypeKind::kTimestamp:
-      return arrow::timestamp(arrow::TimeUnit::MICRO);
-    default:
-      return arrow::utf8();
-  }
-}
-
 // Some versions of the driver spoil decimals, so they pass it as the bytes that the server reads:
 // four numbers, and then digits to the base 10,000, all of 16 bits and big-endian.
 std::string PostgresNumeric(Int128 unscaled, int scale) {
@@ -202,6 +181,8 @@ class ArrowBatchBuilder final : public BatchBuilder {
 }  // namespace
 
 Type SentType(Address::Kind kind, const Type& declared) {
+  if (kind == Address::Kind::kJdbc && declared.kind != TypeKind::kBinary)
+    return Type::Of(TypeKind::kString);
   const bool is_text_in_sqlite = declared.kind == TypeKind::kDecimal ||
                                  declared.kind == TypeKind::kDate ||
                                  declared.kind == TypeKind::kTimestamp;
@@ -213,6 +194,27 @@ Type SentType(Address::Kind kind, const Type& declared) {
 
 std::unique_ptr<BatchBuilder> BatchBuilder::Make(Address::Kind kind, const Type& sent) {
   return std::make_unique<ArrowBatchBuilder>(kind, sent);
+}
+
+std::shared_ptr<arrow::DataType> ArrowTypeOf(const Type& type) {
+  switch (type.kind) {
+    case TypeKind::kBoolean:
+      return arrow::boolean();
+    case TypeKind::kInteger:
+      return type.bits == 64 ? arrow::int64() : type.bits == 32 ? arrow::int32() : arrow::int16();
+    case TypeKind::kFloating:
+      return type.bits == 64 ? arrow::float64() : arrow::float32();
+    case TypeKind::kDecimal:
+      return arrow::decimal128(type.precision, type.scale);
+    case TypeKind::kBinary:
+      return arrow::binary();
+    case TypeKind::kDate:
+      return arrow::date32();
+    case TypeKind::kTimestamp:
+      return arrow::timestamp(arrow::TimeUnit::MICRO);
+    default:
+      return arrow::utf8();
+  }
 }
 
 }  // namespace recolumn::database

@@ -18,6 +18,9 @@ inline bool IsFlatArray(const Type& type) {
 /// but a flat array as PostgreSQL's own.
 Type SentType(Address::Kind kind, const Type& declared);
 
+/// For a leaf that SentType gives.
+std::shared_ptr<arrow::DataType> ArrowTypeOf(const Type& type);
+
 class BatchBuilder {
  public:
   /// Its columns have the types that SentType gives.

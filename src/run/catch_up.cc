@@ -49,7 +49,7 @@ Result<Survey> SurveyArrivals(const Context& context, RunFolder& run, const Cata
   filter.reads = [&, selects = std::move(filter.reads)](const FileEntry& file) {
     return !stager.Handled(file) && (!selects || selects(file));
   };
-  return SurveyTable(context.storage, context.pool, context.progress, location, filter);
+  return SurveyTable(context, location, filter);
 }
 
 // A file that arrives is as good as any other, and stays.

@@ -4,34 +4,26 @@
 
 #include <algorithm>
 #include <ranges>
-#include <semaphore>
 
 #include "base/path.h"
 #include "format/merge.h"
 #include "format/splice.h"
 #include "run/stage.h"
-#include "run/turn.h"
+#include "run/tasks.h"
 #include "table/waiting_pool.h"
 
 namespace recolumn {
 namespace {
 
-// A group that is being encoded is in memory about three times over.
-int64_t GroupSize(const Context& context) {
-  return std::min(CompactionRules().group_size, context.memory / 8);
-}
-
-Status StageJob(const Context& context, const CompactionJob& job, int64_t first_number,
-                const TaskResources& resources, RunFolder& run, Stager& stager) {
+Status KeepJob(const Context& context, const CompactionJob& job, int64_t first_number,
+               std::span<const TaskResult> results, RunFolder& run, Stager& stager) {
+  if (results.empty()) return {};
   std::vector<JournalEntry> entries;
   const std::vector<FileEntry>& sources = job.tasks.front().sources;
-  for (MergeTask task : job.tasks) {
+  for (const TaskResult& result : results) {
     const int64_t number = first_number + std::ssize(entries);
-    task.output = run.Staged(number);
-    RC_ASSIGN(const TaskResult result, RunMergeTask(task, resources));
-    if (result.kind != TaskResult::Kind::kChanged) return {};
     const std::string name =
-        CompactedFileName(task.format, job.bucket,
+        CompactedFileName(job.tasks.front().format, job.bucket,
                           fmt::format("{} {}", run.journal.id, run.journal.started_ns), number);
     entries.push_back(
         EntryOfNewFile(run, number, JoinPath(ParentOf(sources.front().path), name), result));
@@ -49,7 +41,7 @@ Status StageJob(const Context& context, const CompactionJob& job, int64_t first_
 
 Result<Compaction> PlanCompaction(const Context& context, const Survey& survey, int64_t target_size,
                                   const TableDefinition* table) {
-  const CompactionRules rules{target_size, GroupSize(context), table};
+  const CompactionRules rules{target_size, GroupSizeWithin(context.memory), table};
   MisfitSearch search = FindMisfits(survey, rules);
   std::vector<std::vector<CompactionJob>> jobs(search.sets.size());
   WaitingPool waiting(context.pool, survey.location);
@@ -78,23 +70,15 @@ Result<Compaction> PlanCompaction(const Context& context, const Survey& survey, 
 Status StageCompaction(const Context& context, const Compaction& compaction, RunFolder& run) {
   Stager stager(run, /*quarantines=*/false);
   std::vector<int64_t> numbers = {stager.next_number()};
-  int64_t bytes = 0;
+  std::vector<Merge> merges;
   for (const CompactionJob& job : compaction.jobs) {
-    numbers.push_back(numbers.back() + std::ssize(job.tasks) +
-                      std::ssize(job.tasks.front().sources));
-    for (const FileEntry& source : job.tasks.front().sources) bytes += source.version.size;
+    int64_t number = numbers.back();
+    for (MergeTask& task : merges.emplace_back(job.tasks)) task.output = run.Staged(number++);
+    numbers.push_back(number + std::ssize(job.tasks.front().sources));
   }
-  MemoryBudget unused(0);
-  const TaskResources resources{context.storage, context.pool, context.progress, unused};
-  std::counting_semaphore<> turns(
-      std::max<int64_t>(1, context.memory * 3 / 4 / (3 * GroupSize(context))));
-  context.progress.Begin("Merging", Progress::Unit::kBytes, bytes);
-  const Status staged = context.pool.ForEach(compaction.jobs.size(), [&](size_t i) {
-    const Turn turn(turns, /*is_needed=*/true);
-    return StageJob(context, compaction.jobs[i], numbers[i], resources, run, stager);
-  });
-  context.progress.End();
-  RC_TRY(staged);
+  RC_TRY(RunMerges(context, merges, [&](size_t i, std::span<const TaskResult> results) {
+    return KeepJob(context, compaction.jobs[i], numbers[i], results, run, stager);
+  }));
   run.journal.is_staged = true;
   return run.Save(context.storage);
 }

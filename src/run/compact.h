@@ -7,7 +7,7 @@
 
 #include "journal/run_folder.h"
 #include "plan/compaction.h"
-#include "run/context.h"
+#include "table/context.h"
 
 namespace recolumn {
 

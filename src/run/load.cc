@@ -178,8 +178,8 @@ class SplitLoader {
     RC_ASSIGN(open_.partition, PartitionOf(std::move(values)));
     Type schema = MappedType(rewrite_->mapping);
     schema.children.resize(data_columns());
-    RC_ASSIGN(file_, NewFile::Create(resources_, place_.run->Staged(open_.number), "",
-                                     load_.table.format, std::move(schema), load_.metadata));
+    RC_ASSIGN(file_, NewFile::Create(resources_, place_.run->Staged(open_.number) + place_.attempt,
+                                     "", load_.table.format, std::move(schema), load_.metadata));
     return {};
   }
 

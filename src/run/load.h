@@ -37,6 +37,13 @@ struct LoadedSplit {
 struct LoadPlace {
   const RunFolder* run = nullptr;
   std::atomic<int64_t> last_number = 0;
+  std::string attempt;  // Ends the files' names.
+};
+
+/// What an executor is sent, before the rows.
+struct LoadJob {
+  Load load;
+  std::string run_path;  // Empty to try the values.
 };
 
 /// The rows of a partition have to come together, as one file is open at a time.

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "journal/run_folder.h"
-#include "run/context.h"
+#include "table/context.h"
 
 namespace recolumn {
 

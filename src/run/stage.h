@@ -10,7 +10,7 @@
 
 #include "journal/run_folder.h"
 #include "plan/planner.h"
-#include "run/context.h"
+#include "table/context.h"
 
 namespace recolumn {
 

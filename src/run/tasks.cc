@@ -9,6 +9,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "format/task.h"
+#include "run/spread.h"
 #include "run/turn.h"
 #include "storage/platform.h"
 
@@ -44,6 +45,7 @@ std::string CsvField(std::string_view text) {
 
 Status RunFileTasks(const Context& context, const char* phase, std::span<const FileTask> tasks,
                     const TaskObserver& observer) {
+  if (context.cluster != nullptr) return SpreadFileTasks(context, phase, tasks, observer);
   // The largest first, so that no thread is left alone with one at the end.
   std::vector<size_t> order(tasks.size());
   std::iota(order.begin(), order.end(), 0);
@@ -81,6 +83,25 @@ Status RunFileTasks(const Context& context, const char* phase, std::span<const F
   });
   context.progress.End();
   return ran;
+}
+
+Result<Work> EstimateFileTasks(const Context& context, std::span<const FileTask> tasks) {
+  // Fewer footers are read before a job of Spark's has started.
+  constexpr size_t kWorthSpreading = 1000;
+  if (context.cluster != nullptr && tasks.size() >= kWorthSpreading)
+    return SpreadEstimates(context, tasks);
+  Work total;
+  std::mutex mutex;
+  const auto estimate = [&](size_t i) -> Status {
+    RC_TRY(context.progress.CheckCancelled());
+    const Result<Work> work = EstimateFileTask(tasks[i], context.storage);
+    if (!work && work.error().kind == ErrorKind::kStorage) RC_TRY(work);
+    const std::scoped_lock lock(mutex);
+    total += work.value_or(Work{.bytes_copied = tasks[i].source.version.size});
+    return {};
+  };
+  RC_TRY(context.pool.ForEach(tasks.size(), estimate));
+  return total;
 }
 
 Status WriteRejects(const Context& context, std::vector<FileTask> tasks, const std::string& path) {

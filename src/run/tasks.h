@@ -1,4 +1,4 @@
-// Running file tasks on this machine's threads.
+// Running tasks on this machine's threads, or on the context's cluster.
 #pragma once
 
 #include <functional>
@@ -6,7 +6,8 @@
 #include <string>
 
 #include "model/file_task.h"
-#include "run/context.h"
+#include "model/merge_task.h"
+#include "table/context.h"
 
 namespace recolumn {
 
@@ -20,6 +21,21 @@ struct TaskObserver {
 /// `phase` is a string literal for the progress display.
 Status RunFileTasks(const Context& context, const char* phase, std::span<const FileTask> tasks,
                     const TaskObserver& observer);
+
+/// What the tasks would copy and encode, from footers alone. A file that cannot be understood
+/// counts as copied: its own task will report it.
+Result<Work> EstimateFileTasks(const Context& context, std::span<const FileTask> tasks);
+
+/// Tasks with the same sources, which count only together.
+using Merge = std::vector<MergeTask>;
+/// Called from any thread, with the merge's index. There are no results if a source has changed.
+using MergeObserver = std::function<Status(size_t, std::span<const TaskResult>)>;
+
+Status RunMerges(const Context& context, std::span<const Merge> merges,
+                 const MergeObserver& finished);
+
+/// The largest row group or stripe that a merge should encode.
+int64_t GroupSizeWithin(int64_t memory);
 
 /// Writes every value that the tasks reject or null to a CSV file, by file and then by column.
 Status WriteRejects(const Context& context, std::vector<FileTask> tasks, const std::string& path);

@@ -3,31 +3,24 @@
 #include <algorithm>
 #include <mutex>
 
-#include "format/task.h"
 #include "run/tasks.h"
 
 namespace recolumn {
 
 Result<Work> EstimateWork(const Context& context, const FilePlans& plans, bool copies_all) {
-  Work total;
-  std::mutex mutex;
-  const auto estimate = [&](size_t i) -> Status {
-    RC_TRY(context.progress.CheckCancelled());
-    const FilePlan& file = plans.files[i];
-    if (file.shape == nullptr || !(file.shape->changes || copies_all)) return {};
-    Result<Work> work = Work{file.rows.value_or(0), file.source.version.size};
+  Work copied;
+  std::vector<FileTask> tasks;
+  tasks.reserve(plans.files.size());
+  for (const FilePlan& file : plans.files) {
+    if (file.shape == nullptr) continue;
     if (file.shape->changes) {
-      auto exact = EstimateFileTask({file.source, file.shape->rewrite}, context.storage);
-      // What is wrong with a file is for its task to report, or to quarantine.
-      if (exact || exact.error().kind == ErrorKind::kStorage) work = std::move(exact);
+      tasks.push_back({file.source, file.shape->rewrite});
+    } else if (copies_all) {
+      copied += {file.rows.value_or(0), file.source.version.size};
     }
-    RC_TRY(work);
-    const std::scoped_lock lock(mutex);
-    total += *work;
-    return {};
-  };
-  RC_TRY(context.pool.ForEach(plans.files.size(), estimate));
-  return total;
+  }
+  RC_ASSIGN(Work total, EstimateFileTasks(context, tasks));
+  return total += copied;
 }
 
 Result<RunReport> TryRun(const Context& context, const Recipe& recipe, const FilePlans& plans,

@@ -4,8 +4,8 @@
 #include <string>
 
 #include "plan/planner.h"
-#include "run/context.h"
 #include "run/report.h"
+#include "table/context.h"
 
 namespace recolumn {
 

@@ -150,8 +150,7 @@ Status CheckLaterFiles(const Context& context, const RunFolder& run, const std::
       .may_be_missing = true,
       .serdes = recipe.serdes,
       .columns = recipe.columns_after};
-  RC_ASSIGN(const Survey survey,
-            SurveyTable(context.storage, context.pool, context.progress, run.Target(), others));
+  RC_ASSIGN(const Survey survey, SurveyTable(context, run.Target(), others));
 
   RC_ASSIGN(const FieldMapping mapping, ApplyEditsToTable(recipe.columns_before, recipe.edits));
   Type retyped = recipe.columns_before;

@@ -49,9 +49,10 @@ class Sender final : public RowSink {
         writes_(writes),
         builder_(database::BatchBuilder::Make(kind, target.sent())) {}
 
-  Result<TaskResult> Send(const FilePlan& file, std::span<const PartitionPart> parts,
+  Result<TaskResult> Send(const FileTask& file, std::span<const PartitionPart> parts,
                           const TaskResources& resources) {
-    Rewrite rewrite = *file.shape->rewrite;
+    Rewrite rewrite = *file.rewrite;
+    if (!unload_.target_types.empty()) EndInTargetTypes(rewrite.mapping);
     if (kind_ != database::Address::Kind::kSqlite) EndInMicroseconds(rewrite.mapping);
     schema_ = MappedType(rewrite.mapping);
     RC_TRY(At(file.source.path, ReadKeys(parts)));
@@ -99,9 +100,22 @@ class Sender final : public RowSink {
   }
 
  private:
+  void EndInTargetTypes(FieldMapping& mapping) const {
+    for (FieldMapping& column : mapping.children) {
+      const size_t place = FindChild(columns_, column.name).value_or(0);
+      Type target = unload_.target_types[place];
+      if (target == columns_.children[place].type) continue;
+      if (target.kind == TypeKind::kTimestamp) target = Type::Timestamp(6);
+      column.casts.push_back(std::move(target));
+    }
+  }
+
   Status ReadKeys(std::span<const PartitionPart> parts) {
     keys_.clear();
-    for (const Field& key : unload_.table.partition_keys) {
+    for (Field key : unload_.table.partition_keys) {
+      const size_t place = columns_.children.size() + keys_.size();
+      if (!unload_.target_types.empty() && !unload_.target_types[place].IsText())
+        key.type = unload_.target_types[place];
       const auto part = std::ranges::find_if(
           parts, [&](const PartitionPart& each) { return EqualsIgnoringCase(each.key, key.name); });
       if (part == parts.end())
@@ -137,11 +151,11 @@ Result<Unloaded> SendRows(const Context& context, const Unload& unload,
                           database::Address::Kind kind, database::Target& target, bool writes) {
   MemoryBudget unused(0);
   const TaskResources resources{context.storage, context.pool, context.progress, unused};
-  const FolderValues values(unload.survey.location, unload.table);
+  const FolderValues values(unload.location, unload.table);
   Sender sender(unload, kind, target, writes);
   Unloaded sent;
   if (writes) RC_TRY(target.Begin());
-  for (const FilePlan& file : unload.plans.files) {
+  for (const FileTask& file : unload.files) {
     for (const std::vector<PartitionPart>& parts : values.Of(ParentOf(file.source.path))) {
       RC_ASSIGN(const TaskResult result, sender.Send(file, parts, resources));
       sent.rows += result.work.rows;

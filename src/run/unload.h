@@ -3,18 +3,26 @@
 
 #include <cstdint>
 
-#include "database/target.h"
-#include "model/survey.h"
-#include "plan/planner.h"
-#include "run/context.h"
+#include "database/jdbc/rows.h"
+#include "model/file_task.h"
+#include "table/context.h"
 
 namespace recolumn {
 
 struct Unload {
   TableDefinition table;
-  Survey survey;
-  FilePlans plans;  // They convert each file to the table's columns.
+  std::string location;
+  std::vector<FileTask> files;  // They convert each file to the table's columns.
   int64_t batch_rows = 0;
+  std::vector<Type>
+      target_types;  // If the values are to be converted further: one for each column.
+};
+
+/// What an executor is sent.
+struct UnloadJob {
+  Unload unload;
+  std::vector<database::jdbc::Limits> limits;
+  bool sends = false;  // Otherwise the values are only tried.
 };
 
 struct Unloaded {

@@ -8,13 +8,6 @@
 namespace recolumn {
 namespace {
 
-Storage& For(const std::string& path) {
-  const std::string_view scheme = SchemeOf(path);
-  if (scheme == "s3") return S3Storage();
-  if (scheme == "hdfs") return HdfsStorage();
-  return LocalStorage();
-}
-
 std::string Comparable(const std::string& like, const std::string& path) {
   return SchemeOf(like) == SchemeOf(path) ? like : "";
 }
@@ -89,13 +82,20 @@ class Router final : public Storage {
     return For(path).WriteIf(path, content, expected);
   }
   ObjectStore* ObjectsAt(const std::string& path) override { return For(path).ObjectsAt(path); }
+
+ private:
+  Storage& For(const std::string& path) {
+    const std::string_view scheme = SchemeOf(path);
+    if (scheme == "s3") return *s3_;
+    if (scheme == "hdfs") return HdfsStorage();
+    return LocalStorage();
+  }
+
+  std::unique_ptr<Storage> s3_ = MakeS3Storage();
 };
 
 }  // namespace
 
-Storage& AllStorage() {
-  static Router storage;
-  return storage;
-}
+std::unique_ptr<Storage> MakeAllStorage() { return std::make_unique<Router>(); }
 
 }  // namespace recolumn

@@ -72,13 +72,17 @@ void StartSdk() {
 }
 
 ClientConfiguration LoadConfiguration() {
-  StartSdk();
+  static std::once_flag started;
+  std::call_once(started, StartSdk);
+  Aws::Config::ReloadCachedConfigFile();
+  Aws::Config::ReloadCachedCredentialsFile();
   ClientConfiguration configuration;
   // This SDK alone lets AWS_DEFAULT_REGION win.
   if (const std::string region = EnvironmentVariable("AWS_REGION"); !region.empty()) {
     configuration.region = configuration.credentialProviderConfig.region = region;
   }
   configuration.caFile = Setting("AWS_CA_BUNDLE", "ca_bundle");
+  if (configuration.caFile.empty()) configuration.caFile = SystemCertificates();
   configuration.allowSystemProxy = configuration.credentialProviderConfig.allowSystemProxy = true;
   configuration.maxConnections = 256;
   configuration.connectTimeoutMs = 10'000;
@@ -92,8 +96,8 @@ ClientConfiguration LoadConfiguration() {
 }
 
 const ClientConfiguration& SharedConfiguration() {
-  static const auto* const configuration = new ClientConfiguration(LoadConfiguration());
-  return *configuration;
+  static Remembered<ClientConfiguration> configuration;
+  return configuration.Get(LoadConfiguration);
 }
 
 std::shared_ptr<Aws::Auth::AWSCredentialsProvider> FindCredentials() {
@@ -152,8 +156,8 @@ ClientConfiguration ConfigurationFor(const std::string& service) {
 }
 
 std::shared_ptr<Aws::Auth::AWSCredentialsProvider> Credentials() {
-  static const auto* const credentials = new auto(FindCredentials());
-  return *credentials;
+  static Remembered<decltype(FindCredentials())> credentials;
+  return credentials.Get(FindCredentials);
 }
 
 Error Translate(const SdkError& error, std::string_view action, std::string where) {

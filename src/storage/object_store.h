@@ -29,12 +29,6 @@ struct OldVersion {
   std::string id;
 };
 
-struct Traffic {
-  int64_t requests = 0;
-  int64_t bytes_read = 0;
-  int64_t bytes_written = 0;
-};
-
 /// Every call is safe from any thread.
 class ObjectStore {
  public:
@@ -75,9 +69,6 @@ class ObjectStore {
   /// Whether writing or removing this object sends an event notification. The bucket's settings are
   /// read once.
   virtual Result<bool> Notifies(const std::string& path) = 0;
-
-  /// Of this process so far.
-  virtual Traffic traffic() const = 0;
 };
 
 }  // namespace recolumn

@@ -1,5 +1,6 @@
 #include "storage/platform.h"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -15,6 +16,8 @@
 #include <malloc.h>
 #include <sched.h>
 #include <sys/xattr.h>
+#elifdef __APPLE__
+#include <crt_externs.h>
 #endif
 
 namespace recolumn::platform {
@@ -119,9 +122,23 @@ void KeepFreedMemory() {
 #endif
 }
 
-std::string ProgramPath() {
-  std::error_code unknown;
-  return std::filesystem::read_symlink("/proc/self/exe", unknown);
+std::string InstallFolder() {
+  // A relative path would mean something else after a change of folder.
+  static const std::string kFolder = [] {
+    Dl_info own{};
+    dladdr(reinterpret_cast<void*>(&InstallFolder), &own);
+    std::error_code unknown;
+    return std::filesystem::canonical(own.dli_fname, unknown).parent_path().parent_path();
+  }();
+  return kFolder;
+}
+
+char** Variables() {
+#ifdef __APPLE__
+  return *_NSGetEnviron();
+#else
+  return environ;
+#endif
 }
 
 }  // namespace recolumn::platform

@@ -34,7 +34,10 @@ void KeepFreedMemory();
 /// The cores that this process may use.
 int UsableCores();
 
-/// The file that this process runs. Empty if the system does not say.
-std::string ProgramPath();
+/// The folder that holds `bin` and `lib`, with this code in one of them.
+std::string InstallFolder();
+
+/// The environment, for a new process.
+char** Variables();
 
 }  // namespace recolumn::platform

@@ -119,15 +119,14 @@ Result<SurveyFilter> FilterFor(const Selection& selection, const std::string& lo
   return filter;
 }
 
-Result<SelectedTable> SurveySelection(Storage& storage, WorkerPool& pool, Progress& progress,
-                                      const std::string& location,
+Result<SelectedTable> SurveySelection(const Context& context, const std::string& location,
                                       const std::optional<TableDefinition>& declared,
                                       const Selection& selection) {
   SurveyFilter filter{.guesses_text = TextHints()};
   if (declared) {
     RC_ASSIGN(filter, FilterFor(selection, location, *declared));
   }
-  RC_ASSIGN(Survey survey, SurveyTable(storage, pool, progress, location, filter));
+  RC_ASSIGN(Survey survey, SurveyTable(context, location, filter));
   TableDefinition definition = declared ? *declared : InferTable(survey).definition;
   if (!declared) {
     // Months spelled 01 to 12 are inferred as text, and "month >= 9" still means their numbers.

@@ -45,8 +45,7 @@ struct SelectedTable {
 /// since the schema that the selected files are held against comes from all of them.
 ///
 /// A selected column that is in neither the definition nor a file is kUsage.
-Result<SelectedTable> SurveySelection(Storage& storage, WorkerPool& pool, Progress& progress,
-                                      const std::string& location,
+Result<SelectedTable> SurveySelection(const Context& context, const std::string& location,
                                       const std::optional<TableDefinition>& declared,
                                       const Selection& selection);
 

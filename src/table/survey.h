@@ -4,10 +4,8 @@
 #include <functional>
 #include <string>
 
-#include "base/progress.h"
-#include "base/worker_pool.h"
 #include "model/survey.h"
-#include "storage/storage.h"
+#include "table/context.h"
 
 namespace recolumn {
 
@@ -27,7 +25,7 @@ struct SurveyFilter {
 
 /// `location` is a resolved path. A file that cannot be understood is listed as unreadable; only a
 /// failure of storage fails the survey.
-Result<Survey> SurveyTable(Storage& storage, WorkerPool& pool, Progress& progress,
-                           const std::string& location, const SurveyFilter& filter = {});
+Result<Survey> SurveyTable(const Context& context, const std::string& location,
+                           const SurveyFilter& filter = {});
 
 }  // namespace recolumn

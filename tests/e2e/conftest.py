@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 pytest.register_assert_rewrite("checking", "remote_tables", "tables")
-pytest_plugins = ["catalog_tables", "engine_fixtures", "service_fixtures"]
+pytest_plugins = ["catalog_tables", "engine_fixtures", "service_fixtures", "spark_fixtures"]
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 PROGRAM = CHECKOUT / "build" / "bin" / "recolumn"

@@ -37,9 +37,9 @@ void Prepare(CURL* handle, const std::string& url, std::string& body) {
   curl_easy_setopt(handle, CURLOPT_LOW_SPEED_TIME, kSilentSeconds);
   curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, Receive);
   curl_easy_setopt(handle, CURLOPT_WRITEDATA, &body);
-  if (const std::string bundle = EnvironmentVariable("CURL_CA_BUNDLE"); !bundle.empty()) {
-    curl_easy_setopt(handle, CURLOPT_CAINFO, bundle.c_str());
-  }
+  std::string bundle = EnvironmentVariable("CURL_CA_BUNDLE");
+  if (bundle.empty() && url.starts_with("https")) bundle = SystemCertificates();
+  if (!bundle.empty()) curl_easy_setopt(handle, CURLOPT_CAINFO, bundle.c_str());
 }
 
 Result<Reply> ReplyOf(CURL* handle, CURLcode code, std::string body) {

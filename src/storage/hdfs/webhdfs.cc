@@ -22,17 +22,17 @@ namespace {
 constexpr int kMostRounds = 8;
 
 const Result<Configuration>& LoadedConfiguration() {
-  static const Result<Configuration> configuration = Configuration::Load();
-  return configuration;
+  static Remembered<Result<Configuration>> configuration;
+  return configuration.Get(Configuration::Load);
 }
 
 const std::string& User() {
-  static const std::string user = [] {
+  static Remembered<std::string> user;
+  return user.Get([] {
     const std::string chosen = EnvironmentVariable("HADOOP_USER_NAME");
     const passwd* account = chosen.empty() ? getpwuid(geteuid()) : nullptr;
     return account == nullptr ? chosen : std::string(account->pw_name);
-  }();
-  return user;
+  });
 }
 
 // Each cluster's addresses, with the one that last answered in front.
@@ -126,7 +126,8 @@ std::unexpected<Error> Failure(const Operation& operation, const Answer& answer)
 }
 
 Result<Answer> Ask(const Operation& operation) {
-  static NameNodes name_nodes;
+  static Remembered<NameNodes> known;
+  NameNodes& name_nodes = known.Get([] { return NameNodes(); });
   const std::string authority = SplitUri(operation.path).authority;
   RC_ASSIGN(const std::vector<std::string> addresses, name_nodes.Of(authority));
   Result<Answer> answer;

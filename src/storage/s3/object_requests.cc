@@ -46,7 +46,6 @@ Result<bool> IsKnownToBeMissing(const std::string& path) {
 }
 
 bool ReadBody(model::GetObjectResult& reply, std::span<char> out) {
-  counters.bytes_read += reply.GetContentLength();
   return reply.GetContentLength() == std::ssize(out) &&
          reply.GetBody().read(out.data(), std::ssize(out)).gcount() == std::ssize(out);
 }

@@ -174,6 +174,4 @@ Result<bool> Objects::Notifies(const std::string& path) {
   });
 }
 
-Traffic Objects::traffic() const { return TrafficSoFar(); }
-
 }  // namespace recolumn::s3

@@ -28,7 +28,6 @@ class Objects final : public ObjectStore {
   Result<std::vector<OldVersion>> ListOldVersions(const std::string& folder) override;
   Status Purge(std::span<const OldVersion> versions) override;
   Result<bool> Notifies(const std::string& path) override;
-  Traffic traffic() const override;
 
   /// For a new object at `path`. `like` may be empty.
   Result<Attributes> AttributesFor(const std::string& path, const std::string& like);

@@ -97,6 +97,4 @@ struct EventFilter {
 };
 Result<std::vector<EventFilter>> GetEventFilters(const std::string& path);
 
-Traffic TrafficSoFar();
-
 }  // namespace recolumn::s3

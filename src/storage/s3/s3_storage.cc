@@ -138,9 +138,6 @@ class S3 final : public Storage {
 
 }  // namespace
 
-Storage& S3Storage() {
-  static S3 storage;
-  return storage;
-}
+std::unique_ptr<Storage> MakeS3Storage() { return std::make_unique<S3>(); }
 
 }  // namespace recolumn

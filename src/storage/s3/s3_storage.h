@@ -5,6 +5,6 @@
 namespace recolumn {
 
 /// Paths are "s3://bucket/key".
-Storage& S3Storage();
+std::unique_ptr<Storage> MakeS3Storage();
 
 }  // namespace recolumn

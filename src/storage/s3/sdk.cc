@@ -7,6 +7,8 @@
 #include <map>
 #include <mutex>
 
+#include "storage/environment.h"
+
 namespace recolumn::s3 {
 namespace {
 
@@ -17,10 +19,9 @@ struct Clients {
   std::map<std::string, std::string> region_of_bucket;  // Where it is not the user's own.
 };
 
-// Never destroyed, like the SDK itself.
 Clients& AllClients() {
-  static auto* const clients = new Clients();
-  return *clients;
+  static Remembered<Clients> clients;
+  return clients.Get([] { return Clients(); });
 }
 
 const Client& ClientIn(Clients& clients, const std::string& region) {
@@ -140,7 +141,5 @@ void SetAttributes(Aws::AmazonWebServiceRequest& request, const Attributes& attr
     request.SetAdditionalCustomHeaderValue(name, value);
   }
 }
-
-Traffic TrafficSoFar() { return {counters.requests, counters.bytes_read, counters.bytes_written}; }
 
 }  // namespace recolumn::s3

@@ -17,13 +17,6 @@ namespace recolumn::s3 {
 namespace model = Aws::S3::Model;
 using Client = Aws::S3::S3Client;
 
-struct Counters {
-  std::atomic<int64_t> requests = 0;
-  std::atomic<int64_t> bytes_read = 0;
-  std::atomic<int64_t> bytes_written = 0;
-};
-inline Counters counters;
-
 /// Starts the SDK, which must happen before any of its types is made.
 const Client& ClientFor(const std::string& bucket);
 bool HasCustomEndpoint();
@@ -52,12 +45,11 @@ template <typename Request, typename Outcome>
 Outcome Send(Outcome (Client::*call)(const Request&) const, Request& request,
              bool* repeated = nullptr) {
   request.SetRequestRetryHandler([repeated](const Aws::AmazonWebServiceRequest&) {
-    ++counters.requests;
     if (repeated != nullptr) *repeated = true;
   });
   for (bool moved = false;; moved = true) {
     const Client& client = ClientFor(request.GetBucket());
-    ++counters.requests;
+
     Outcome outcome = (client.*call)(request);
     if (outcome.IsSuccess() || moved ||
         !LearnRegion(request.GetBucket(), client, outcome.GetError())) {
@@ -103,7 +95,6 @@ void SetContent(Request& request, std::string_view bytes) {
   request.SetContentMD5(ContentMd5(*body));
   request.SetContentLength(std::ssize(bytes));
   request.SetBody(body);
-  counters.bytes_written += std::ssize(bytes);
 }
 
 template <typename Request>

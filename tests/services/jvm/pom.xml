@@ -252,6 +252,25 @@
       </dependencies>
     </profile>
     <profile>
+      <id>yarn</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.bouncycastle</groupId><artifactId>bcpkix-jdk15on</artifactId><version>1.68</version>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>mysql-jdbc</id>
+      <dependencies>
+        <dependency>
+          <groupId>com.mysql</groupId><artifactId>mysql-connector-j</artifactId><version>9.6.0</version>
+          <exclusions>
+            <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
       <id>postgresql-jdbc</id>
       <dependencies>
         <dependency>

@@ -1,0 +1,7 @@
+#include "base/version.h"
+
+namespace recolumn {
+
+std::string Version() { return RECOLUMN_VERSION; }
+
+}  // namespace recolumn

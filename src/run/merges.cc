@@ -1,0 +1,43 @@
+// RunMerges of tasks.h.
+#include <algorithm>
+#include <semaphore>
+#include <span>
+
+#include "format/merge.h"
+#include "plan/compaction.h"
+#include "run/spread.h"
+#include "run/turn.h"
+
+namespace recolumn {
+
+int64_t GroupSizeWithin(int64_t memory) {
+  // A group that is being encoded is in memory about three times over.
+  return std::min(CompactionRules().group_size, memory / 8);
+}
+
+Status RunMerges(const Context& context, std::span<const Merge> merges,
+                 const MergeObserver& finished) {
+  if (context.cluster != nullptr) return SpreadMerges(context, merges, finished);
+  int64_t bytes = 0;
+  for (const Merge& merge : merges) {
+    for (const FileEntry& source : merge.front().sources) bytes += source.version.size;
+  }
+  MemoryBudget unused(0);
+  const TaskResources resources{context.storage, context.pool, context.progress, unused};
+  std::counting_semaphore<> turns(
+      std::max<int64_t>(1, context.memory * 3 / 4 / (3 * GroupSizeWithin(context.memory))));
+  context.progress.Begin("Merging", Progress::Unit::kBytes, bytes);
+  Status ran = context.pool.ForEach(merges.size(), [&](size_t i) -> Status {
+    const Turn turn(turns, /*is_needed=*/true);
+    std::vector<TaskResult> results;
+    for (const MergeTask& task : merges[i]) {
+      RC_ASSIGN(results.emplace_back(), RunMergeTask(task, resources));
+      if (results.back().kind != TaskResult::Kind::kChanged) return finished(i, {});
+    }
+    return finished(i, results);
+  });
+  context.progress.End();
+  return ran;
+}
+
+}  // namespace recolumn

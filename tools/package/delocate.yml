@@ -1,0 +1,6 @@
+name: recolumn-delocate
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - delocate=0.13
