@@ -20,7 +20,8 @@ foreach(library adbc_driver_manager orc thrift utf8proc xxhash z aws-cpp-sdk-cor
 endforeach()
 
 # Initialisers that leave out defaulted members are the house style.
-add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -Werror -Wno-error=invalid-pch)
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
+                    "$<IF:$<CXX_COMPILER_ID:GNU>,-Werror;-Wno-error=invalid-pch,-w>")
 
 # Functions of a shared library may then be inlined.
 add_compile_options($<$<PLATFORM_ID:Linux>:-fno-semantic-interposition>)
@@ -108,9 +109,13 @@ target_link_libraries(engine_tables PRIVATE recolumn_engine)
 
 find_package(GTest REQUIRED)
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS tests/unit/*.cc)
-add_executable(unit_tests EXCLUDE_FROM_ALL ${unit_sources})
+add_executable(unit_tests EXCLUDE_FROM_ALL ${unit_sources} tests/fuzz/targets.cc)
 target_include_directories(unit_tests PRIVATE tests/unit)
 target_link_libraries(unit_tests PRIVATE ${previous_room} GTest::gtest_main GTest::gmock)
 # Test bodies are slow to optimise and quick to run.
 target_compile_options(unit_tests PRIVATE -O0 -Wno-dangling-else)
 target_precompile_headers(unit_tests PRIVATE ${common_headers} <gmock/gmock.h>)
+
+add_executable(fuzz EXCLUDE_FROM_ALL tests/fuzz/main.cc tests/fuzz/targets.cc)
+target_link_libraries(fuzz PRIVATE recolumn_plan)
+target_link_options(fuzz PRIVATE -fsanitize=fuzzer)

@@ -2,7 +2,7 @@
 RUN := tools/run.sh
 CXX_FILES = $(shell find examples python src tests tools -name '*.cc' -o -name '*.h')
 
-.PHONY: build unit sanitize test test-full lint format demo bench conformance package install clean
+.PHONY: build unit sanitize threads fuzz test test-full lint format demo bench conformance package install clean
 
 build: configure-release
 	@$(RUN) cmake --build build/release
@@ -25,10 +25,18 @@ sanitize: configure-sanitize
 	LSAN_OPTIONS=suppressions=tests/unit/library_leaks.txt \
 		build/sanitize/unit_tests --gtest_brief=1 --gtest_filter='$(SANITIZED)'
 
+threads: configure-threads
+	@$(RUN) cmake --build build/threads --target unit_tests
+	build/threads/unit_tests --gtest_brief=1 --gtest_filter='Threads.*:WorkerPool.*:ShapeCache.*:OtherWriters.*'
+
+fuzz: build configure-fuzz
+	@$(RUN) cmake --build build/fuzz --target fuzz
+	$(RUN) python -m tests.fuzz
+
 test: build unit sanitize
 	$(RUN) pytest -m 'not slow'
 
-test-full: build unit sanitize
+test-full: build unit sanitize threads
 	$(RUN) pytest
 
 lint: configure-release
@@ -37,6 +45,7 @@ lint: configure-release
 	$(RUN) ruff check
 	$(RUN) mypy
 	$(RUN) actionlint .github/workflows/*.yml
+	$(RUN) python tools/layers.py
 	$(RUN) python tools/tidy.py
 
 format:

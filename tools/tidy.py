@@ -30,7 +30,7 @@ def flags_of(entry: dict[str, str]) -> list[str]:
 def own_files(path: Path) -> frozenset[Path]:
     """The file, and every header of ours that it includes. The libraries' are pinned."""
     names = re.findall(r'^#include "(.*)"', path.read_text(), re.MULTILINE)
-    headers = (root / name for name in names for root in INCLUDE_ROOTS)
+    headers = (root / name for name in names for root in (*INCLUDE_ROOTS, path.parent))
     return frozenset([path]).union(*(own_files(header) for header in headers if header.exists()))
 
 

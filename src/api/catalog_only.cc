@@ -14,6 +14,7 @@
 #include "plan/text_mapping.h"
 #include "run/evidence.h"
 #include "schema/mapping.h"
+#include "schema/name_index.h"
 #include "schema/table_edit.h"
 
 namespace recolumn {
@@ -28,13 +29,13 @@ std::unexpected<Error> Refuse(const FileEntry& file, const std::string& why) {
 Effect NameFault(const Type& declared, const Type& stored, const FieldMapping& mapping,
                  int levels_by_position, FieldPath path) {
   Effect worst;
+  const NameIndex mapped_names(mapping.children);
+  const NameIndex stored_names(stored.children);
   for (const Field& field : declared.children) {
-    const auto meant = std::ranges::find_if(mapping.children, [&](const FieldMapping& child) {
-      return EqualsIgnoringCase(child.name, field.name);
-    });
-    const int source = meant == mapping.children.end() ? FieldMapping::kAdded : meant->source;
+    const auto meant = mapped_names.Find(field.name);
+    const int source = meant ? mapping.children[*meant].source : FieldMapping::kAdded;
     const size_t place = &field - declared.children.data();
-    auto found = FindChild(stored, field.name);
+    auto found = stored_names.Find(field.name);
     if (levels_by_position > 0)
       found = place < stored.children.size() ? std::optional(place) : std::nullopt;
     path.push_back(field.name);
@@ -47,8 +48,8 @@ Effect NameFault(const Type& declared, const Type& stored, const FieldMapping& m
       fault = {Outcome::kWrong, fmt::format("{} would show a file's old {}", PathText(path),
                                             stored.children[*found].name)};
     } else if (found) {
-      fault =
-          NameFault(field.type, stored.children[*found].type, *meant, levels_by_position - 1, path);
+      fault = NameFault(field.type, stored.children[*found].type, mapping.children[*meant],
+                        levels_by_position - 1, path);
     }
     if (fault.outcome > worst.outcome) worst = std::move(fault);
     path.pop_back();

@@ -6,6 +6,7 @@
 #include "api/compact.h"
 #include "base/path.h"
 #include "plan/planner.h"
+#include "run/confinement.h"
 #include "run/execute.h"
 #include "run/undo.h"
 #include "table/listing.h"
@@ -70,6 +71,13 @@ Result<PlannedRecovery> PlannedRecovery::Plan(const Context& context, const Reco
   RC_ASSIGN(recovery.run_,
             RunFolder::Load(context.storage, chosen->root, chosen->path, /*with_files=*/true));
   Journal& journal = recovery.run_->journal;
+  // Giving up a run that is being staged touches only the work folder.
+  if (!undoes || journal.state != RunState::kStaging) {
+    const auto& definition = recovery.table_.table.definition;
+    RC_TRY(
+        CheckConfined(context.storage, *recovery.run_,
+                      definition ? definition->other_locations : std::span<const std::string>()));
+  }
   // Only the fence holds off the compactor of a transactional table.
   journal.no_fence |= request.no_fence && !journal.recipe.transactional;
   recovery.undoes_ = undoes || journal.state == RunState::kRollingBack;

@@ -106,6 +106,19 @@ void PrintEngines(Console& console, const CheckRequest& request) {
   console.Line("Engines: " + Join(engines, ", "));
 }
 
+// Each finding's own cure is narrowed to its column, and one run for each would rewrite files
+// twice.
+void PrintCommonCure(Console& console, const CheckRequest& request, const CheckReport& report) {
+  const int64_t count = std::ranges::count_if(report.findings, [](const Finding& finding) {
+    return finding.severity == Severity::kError && !finding.known && !finding.cures.empty() &&
+           finding.cures.front().command.starts_with("recolumn repair ") &&
+           !finding.cures.front().command.contains(" --quarantine");
+  });
+  if (count < 2 || request.selection != Selection()) return;
+  console.Detail("next", fmt::format("recolumn repair {}  # takes on {} at once",
+                                     ShellWord(request.table), Counted(count, "error")));
+}
+
 void PrintReport(Console& console, const CheckRequest& request, const CheckReport& report) {
   PrintFindings(console, report.findings, report.location);
   console.Line(
@@ -113,6 +126,7 @@ void PrintReport(Console& console, const CheckRequest& request, const CheckRepor
                   request.selection.NarrowsFiles() ? " that the selection matches" : "",
                   report.rows ? " with " + Counted(*report.rows, "row") : "", Totals(report)),
       HasErrors(report.findings) ? Tone::kError : Tone::kGood);
+  PrintCommonCure(console, request, report);
   if (!report.rows && !request.scan)
     console.Detail("note", "of text, only the first lines were read; --scan reads them all");
   PrintEngines(console, request);

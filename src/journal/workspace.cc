@@ -147,6 +147,11 @@ Result<bool> Workspace::IsWritable() const {
 }
 
 Status Workspace::CheckWritable() const {
+  RC_ASSIGN(const std::string real,
+            folder_.empty() || IsRemote() ? folder_ : storage_->Resolve(folder_));
+  if (real != folder_)
+    return FailAt(ErrorKind::kUsage, folder_, "a symbolic link leads the work folder to " + real,
+                  "remove the link, or name a place with --work-dir");
   RC_ASSIGN(const bool writable, IsWritable());
   if (writable) return {};
   return FailAt(ErrorKind::kUsage, folder_.empty() ? root_ : folder_,

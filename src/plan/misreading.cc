@@ -1,9 +1,11 @@
 #include "plan/misreading.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/text.h"
 #include "schema/merge.h"
+#include "schema/name_index.h"
 
 namespace recolumn {
 namespace {
@@ -40,12 +42,17 @@ Misreading WorstOf(std::span<const ColumnPrediction> predictions, const Type& be
 
 // Whether a field that `declared` shows is no longer under its name.
 bool LosesAField(const Type& declared, const Type& stored, const FieldMapping& mapping) {
+  const NameIndex names(stored.children);
+  std::vector<const FieldMapping*> by_source(stored.children.size());
+  for (const FieldMapping& child : std::views::reverse(mapping.children)) {
+    if (child.source != FieldMapping::kAdded) by_source[child.source] = &child;
+  }
   for (const Field& field : declared.children) {
-    const auto index = FindChild(stored, field.name);
+    const auto index = names.Find(field.name);
     if (!index) continue;
-    const auto kept = std::ranges::find(mapping.children, int(*index), &FieldMapping::source);
+    const FieldMapping* kept = by_source[*index];
     const Type& source = stored.children[*index].type;
-    if (kept == mapping.children.end()) {
+    if (kept == nullptr) {
       if (source.kind != TypeKind::kVoid) return true;
     } else if (!EqualsIgnoringCase(kept->name, field.name) ||
                LosesAField(field.type, source, *kept)) {
@@ -91,10 +98,12 @@ Result<Misreading> MisreadingAfter(std::span<const Engine> engines, const Type& 
     return WorstOf(whole, named, after.schema);
   }
   Type touched = Type::Struct({});
+  const NameIndex old_names(file.schema.children);
+  const NameIndex new_names(after.schema.children);
   for (const Field& column : old_columns.children) {
-    const Field* was = FindField(file.schema, {column.name});
-    const Field* now = FindField(after.schema, {column.name});
-    if (now != nullptr && (was == nullptr || was->type != now->type)) {
+    const auto was = old_names.Find(column.name);
+    const auto now = new_names.Find(column.name);
+    if (now && (!was || file.schema.children[*was].type != after.schema.children[*now].type)) {
       touched.children.push_back(column);
     }
   }

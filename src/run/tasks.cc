@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 #include <semaphore>
+#include <set>
 
 #include "base/path.h"
 #include "base/text.h"
@@ -19,8 +20,18 @@ namespace {
 // What one task needs for its pages, its footers and the parts of an upload.
 constexpr int64_t kMemoryPerTask = int64_t{32} << 20;
 
-// A conversion holds a row group or a stripe as well.
-constexpr int64_t kMemoryPerConversion = int64_t{128} << 20;
+// A conversion holds a row group or a stripe as well, and the libraries' buffers for each column.
+int64_t MemoryPerConversion(std::span<const FileTask> tasks) {
+  constexpr int64_t kLeast = int64_t{128} << 20;
+  constexpr int64_t kPerLeaf = int64_t{256} << 10;
+  int64_t memory = kLeast;
+  std::set<const Rewrite*> seen;
+  for (const FileTask& task : tasks) {
+    if (seen.insert(task.rewrite.get()).second)
+      memory = std::max<int64_t>(memory, kPerLeaf * CountLeaves(task.rewrite->stored));
+  }
+  return memory;
+}
 
 // The rest is for the threads' pages and footers, and for the listing.
 MemoryBudget ChunkMemory(const Context& context) { return MemoryBudget(context.memory / 4); }
@@ -61,7 +72,7 @@ Status RunFileTasks(const Context& context, const char* phase, std::span<const F
   MemoryBudget memory = ChunkMemory(context);
   std::counting_semaphore<> cores(platform::UsableCores());
   std::counting_semaphore<> conversions(
-      std::max<int64_t>(1, context.memory * 3 / 4 / kMemoryPerConversion));
+      std::max<int64_t>(1, context.memory * 3 / 4 / MemoryPerConversion(tasks)));
   context.progress.Begin(phase, Progress::Unit::kBytes, bytes);
   const Status ran = pool.ForEach(tasks.size(), [&](size_t turn) -> Status {
     RC_TRY(context.progress.CheckCancelled());

@@ -11,6 +11,7 @@
 #include <span>
 #include <utility>
 
+#include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "format/text/describe.h"
@@ -103,6 +104,8 @@ class Guesser {
     // What else such a file holds is a fault to be named, and no table of fields.
     if (!hints.separator && EndsInAny(file.entry().path, {".json", ".jsonl", ".ndjson"}))
       sniffed = {text_format::JsonDialect()};
+    if (std::cmp_greater(std::max(sniffed.fields, sniffed.header.size()), kMostColumns))
+      return TooManyColumns();
     const std::string_view text = head.text();
     const char separator = sniffed.dialect.separator();
     const auto is_tight = [&](const auto& pair) {

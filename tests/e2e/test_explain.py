@@ -7,6 +7,7 @@ from tools import findings_page
 
 def test_the_page_of_findings_is_current():
     assert findings_page.PAGE.read_text() == findings_page.page(), "run tools/findings_page.py"
+    assert findings_page.ERRORS_PAGE.read_text() == findings_page.errors_page()
 
 
 def test_a_code_gives_cause_effect_cure_and_error_texts(recolumn):

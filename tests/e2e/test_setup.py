@@ -1,4 +1,4 @@
-"""With no installer on the PATH, the build fetches micromamba and checks it."""
+"""The tools of the build. With no installer on the PATH, it fetches micromamba and checks it."""
 
 import hashlib
 import shutil
@@ -8,6 +8,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 from conftest import CHECKOUT
+
+from tools.layers import faults
 
 TOOLS = "bash basename chmod curl cut mkdir mv rm sha256sum touch uname"
 # Makes the prefix, which is its fifth argument.
@@ -55,3 +57,10 @@ def test_one_that_does_not_is_never_run(set_up, tmp_path):
     assert result.returncode == 2
     assert "checksum" in result.stderr
     assert list((tmp_path / "cache").rglob("*")) == [tmp_path / "cache" / "bin"]
+
+
+def test_the_check_of_the_layers_can_fail(tmp_path):
+    (tmp_path / "CMakeLists.txt").write_text("room(base)\nroom(cli)\n")
+    (tmp_path / "src" / "base").mkdir(parents=True)
+    (tmp_path / "src" / "base" / "a.cc").write_text('#include "cli/a.h"\nstd::cout << 1;')
+    assert len(faults(tmp_path)) == 2

@@ -59,9 +59,7 @@ def bundle(binaries: Iterable[Path], folder: Path) -> set[str]:
                 copied.add(name)
         if binary.parent == folder:
             edits += ["--set-soname", binary.name]
-        subprocess.run(
-            [next(PREFIX.glob("bin/*-conda-*-strip")), "--strip-unneeded", binary], check=True
-        )
+        subprocess.run(["strip", "--strip-unneeded", binary], check=True)
         keep_symbols_private(binary)
         subprocess.run(["patchelf", *edits, binary], check=True)
     return copied

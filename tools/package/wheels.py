@@ -80,14 +80,16 @@ def pack(tree: Path, built: Path, python: tuple[int, ...], out: Path) -> Path:
     package = tree / "recolumn"
     module = Path(shutil.copy(built, package))
     if IS_MACOS:
-        system = f"macosx_{platform.mac_ver()[0].split('.')[0]}_0"
+        major = platform.mac_ver()[0].split(".")[0]
+        system = f"macosx_{major}_0"
     else:
         bundle([module], package / "lib")
         system = (
             f"manylinux_2_{oldest_glibc([module, *package.glob('bin/*'), *package.glob('lib/*')])}"
         )
     interpreter = "cp{}{}".format(*python)
-    tag = f"{interpreter}-{'abi3' if python == STABLE_ABI else interpreter}-{system}_{platform.machine()}"
+    abi = "abi3" if python == STABLE_ABI else interpreter
+    tag = f"{interpreter}-{abi}-{system}_{platform.machine()}"
     wheel = f"Wheel-Version: 1.0\nGenerator: recolumn\nRoot-Is-Purelib: false\nTag: {tag}\n"
     (next(tree.glob("*.dist-info")) / "WHEEL").write_text(wheel)
     run("wheel", "pack", tree, "--dest-dir", out)

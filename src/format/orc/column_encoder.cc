@@ -66,6 +66,10 @@ ColumnEncoder::ColumnEncoder(const Type& type, bool is_nested, StripeHabits habi
 ColumnEncoder::~ColumnEncoder() = default;
 
 void ColumnEncoder::Add(const Column& column, const Counts& counts, size_t rows) {
+  // The library would read past the values, as where a damaged index hides that rows are NULL.
+  const size_t entries =
+      is_nested_ && !counts.empty() ? std::ranges::fold_left(counts, size_t{0}, std::plus()) : rows;
+  if (column.size != entries) throw orc::ParseError("a column does not have a value for each row");
   orc::ColumnVectorBatch* field = &StartStruct(*batch_, rows, 0);
   const orc::Type* type = type_->getSubtype(0);
   if (is_nested_) {

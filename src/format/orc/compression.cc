@@ -7,6 +7,7 @@
 #include <orc/Exceptions.hh>
 #include <span>
 
+#include "base/text.h"
 #include "format/orc/message.h"
 
 // The library exports this, but leaves it out of its headers.
@@ -19,7 +20,6 @@ namespace recolumn::orc_format {
 namespace {
 
 // No footer of a real file comes near it.
-constexpr size_t kMostUnpackedBytes = size_t{1} << 30;
 
 std::unique_ptr<arrow::util::Codec> CodecFor(uint64_t codec) {
   using arrow::util::Codec;
@@ -79,7 +79,7 @@ std::string CompressChunk(arrow::util::Codec* codec, std::string_view plain) {
 
 bool Compression::CanCompress() const { return codec != orc::CompressionKind_LZO; }
 
-Result<std::string> Compression::Unpack(std::string_view stream) const {
+Result<std::string> Compression::Unpack(std::string_view stream, size_t most_bytes) const {
   if (codec == orc::CompressionKind_NONE) return std::string(stream);
   const auto library = CodecFor(codec);
   if (!library && CanCompress()) return Damaged("its codec is unknown");
@@ -96,8 +96,10 @@ Result<std::string> Compression::Unpack(std::string_view stream) const {
       continue;
     }
     const auto size = DecompressChunk(library.get(), chunk, {block.get(), block_size});
-    if (!size.ok() || plain.size() > kMostUnpackedBytes)
-      return Damaged("a stream cannot be decompressed");
+    if (!size.ok()) return Damaged("a stream cannot be decompressed");
+    if (plain.size() > most_bytes)
+      return Damaged("a footer or a stream unpacks to more than " +
+                     ByteSize(static_cast<int64_t>(most_bytes)));
     plain.append(block.get(), *size);
   }
   return plain;

@@ -18,7 +18,7 @@ struct Compression {
 
   /// No library at hand writes LZO, so its chunks are stored as they are.
   bool CanCompress() const;
-  Result<std::string> Unpack(std::string_view stream) const;
+  Result<std::string> Unpack(std::string_view stream, size_t most_bytes = size_t{1} << 30) const;
   std::string Pack(std::string_view plain) const;
 };
 

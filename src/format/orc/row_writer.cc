@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <functional>
 #include <memory>
 #include <orc/OrcFile.hh>
@@ -17,7 +18,16 @@ namespace {
 
 // A stripe waits in memory until it is whole.
 constexpr uint64_t kStripeBytes = uint64_t{64} << 20;
-constexpr Compression kCompression = {orc::CompressionKind_ZLIB, 256 << 10};
+
+// The library gives each stream buffers of a block, and for zlib a quarter of a megabyte more.
+Compression CompressionFor(const Type& schema) {
+  constexpr size_t kMostForZlib = 100;
+  constexpr uint64_t kBlocksInAll = uint64_t{8} << 20;
+  const size_t leaves = CountLeaves(schema);
+  if (leaves <= kMostForZlib) return {orc::CompressionKind_ZLIB, 256 << 10};
+  return {orc::CompressionKind_SNAPPY,
+          std::bit_floor(std::max<uint64_t>(kBlocksInAll / leaves, 1 << 10))};
+}
 
 // Holds the end of the file back, as the library's footer does not say which calendar it counts in.
 class CalendarStream final : public orc::OutputStream {
@@ -40,12 +50,12 @@ class CalendarStream final : public orc::OutputStream {
   const Status& outcome() const { return outcome_; }
 
   // Two messages in a row read as one, so the footer only gets another chunk.
-  Status Finish() {
+  Status Finish(const Compression& compression) {
     RC_TRY(outcome_);
     RC_ASSIGN(Message script, PostscriptOf(held_));
     held_.resize(held_.size() - 1 - static_cast<uint8_t>(held_.back()));
     const std::string more =
-        kCompression.Pack(Message().Set(footer::kCalendar, footer::kProleptic).Serialize());
+        compression.Pack(Message().Set(footer::kCalendar, footer::kProleptic).Serialize());
     const std::string end =
         script
             .Set(postscript::kFooterLength, script.Number(postscript::kFooterLength) + more.size())
@@ -72,11 +82,14 @@ Status Writing(const std::function<void()>& call) {
 
 class RowWriter final : public RowSink {
  public:
-  RowWriter(FileWriter& out, const Type& schema) : stream_(out), type_(LibraryTypeOf(schema)) {
+  RowWriter(FileWriter& out, const Type& schema)
+      : compression_(CompressionFor(schema)), stream_(out), type_(LibraryTypeOf(schema)) {
     orc::WriterOptions options;
     options.setStripeSize(kStripeBytes).setDictionaryKeySizeThreshold(kDictionaryThreshold);
-    options.setCompression(static_cast<orc::CompressionKind>(kCompression.codec))
-        .setCompressionBlockSize(kCompression.block_size);
+    options.setCompression(static_cast<orc::CompressionKind>(compression_.codec))
+        .setCompressionBlockSize(compression_.block_size)
+        .setOutputBufferCapacity(compression_.block_size)
+        .setMemoryBlockSize(std::min(compression_.block_size, options.getMemoryBlockSize()));
     writer_ = orc::createWriter(*type_, &stream_, options);
     writer_->addUserMetadata(kWriterModelKey, "recolumn");
     batch_ = writer_->createRowBatch(1);
@@ -99,10 +112,11 @@ class RowWriter final : public RowSink {
 
   Status Close() override {
     RC_TRY(Writing([&] { writer_->close(); }));
-    return stream_.Finish();
+    return stream_.Finish(compression_);
   }
 
  private:
+  Compression compression_;
   CalendarStream stream_;
   std::unique_ptr<orc::Type> type_;
   std::unique_ptr<orc::Writer> writer_;

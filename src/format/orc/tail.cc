@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/limits.h"
 #include "format/orc/fields.h"
 #include "storage/whole_file.h"
 
@@ -35,16 +36,14 @@ Result<Tail> Tail::Read(FileReader& file) {
   const uint64_t metadata_length = tail.postscript.Number(postscript::kMetadataLength);
   if (footer_length > footer_end || metadata_length > footer_end - footer_length)
     return Damaged("its footer is longer than the file");
+  if (footer_length > kLargestOrcFooter) return FooterTooLarge(kLargestOrcFooter);
   const int64_t footer_start = footer_end - footer_length;
   tail.content_end = footer_start - metadata_length;
-  if (footer_start < start) {
-    RC_ASSIGN(tail.footer, tail.ReadMessage(file, footer_start, footer_length));
-  } else {
-    RC_ASSIGN(
-        tail.footer,
-        tail.compression.Unpack(std::string_view(end).substr(footer_start - start, footer_length))
-            .and_then(Message::Parse));
-  }
+  RC_ASSIGN(const std::string stored, footer_start < start
+                                          ? ReadRange(file, footer_start, footer_length)
+                                          : end.substr(footer_start - start, footer_length));
+  RC_ASSIGN(tail.footer,
+            tail.compression.Unpack(stored, kLargestOrcFooter).and_then(Message::Parse));
   return tail;
 }
 

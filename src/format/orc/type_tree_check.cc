@@ -4,6 +4,7 @@
 
 #include <unordered_map>
 
+#include "base/limits.h"
 #include "format/orc/fields.h"
 
 namespace recolumn::orc_format {
@@ -22,6 +23,7 @@ Status CheckDepth(int depth) {
 
 Status CheckTypeTree(const Message& file_footer) {
   RC_ASSIGN(const std::vector<Message> types, file_footer.Children(footer::kTypes));
+  if (std::ssize(types) > kMostColumns + 1) return TooManyColumns();
   std::unordered_map<uint64_t, int> depths;
   for (uint64_t id = 0; id < types.size(); ++id) {
     const int depth = depths[id];

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/limits.h"
 #include "format/parquet/footer.h"
 #include "format/parquet/skimmer.h"
 
@@ -126,6 +127,14 @@ void ReadFooter(Skimmer& skimmer, Glance& glance) {
 }
 
 Result<FileShape> ShapeOf(const FileReader& file, Glance& glance) {
+  // Counted first, since an element of one byte takes a hundred in a tree.
+  int64_t count = 0;
+  Skimmer counter(glance.schema);
+  counter.Elements(Skimmer::Wire::kList, [&](Skimmer::Wire wire, uint64_t /*index*/) {
+    counter.Skip(wire);
+    ++count;
+  });
+  if (count > kMostColumns + 1) return At(file.entry().path, Result<FileShape>(TooManyColumns()));
   thrift::Value elements;
   const auto read = [&](thrift::Cursor& at) { elements = thrift::Read(at, thrift::Kind::kList); };
   if (!thrift::Walk(glance.schema, read)) return Damaged(file, "its footer has no schema");

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/limits.h"
 #include "format/parquet/leaf_type.h"
 #include "format/parquet/page_stream.h"
 #include "storage/whole_file.h"
@@ -58,6 +59,8 @@ Result<std::string> ReadFooterBytes(FileReader& file, std::string tail) {
   if (length > size - kMagicBytes - kTrailerBytes) {
     return Damaged(file, "its footer is longer than the file");
   }
+  if (length > kLargestParquetFooter)
+    return At(file.entry().path, Result<std::string>(FooterTooLarge(kLargestParquetFooter)));
   if (length > tail.size()) return ReadRange(file, size - kTrailerBytes - length, length);
   tail.erase(0, tail.size() - length);
   return tail;

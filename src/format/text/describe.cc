@@ -9,6 +9,7 @@
 #include <ranges>
 #include <set>
 
+#include "base/limits.h"
 #include "base/text.h"
 #include "cast/plain_spelling.h"
 #include "format/text/fields.h"
@@ -156,14 +157,15 @@ Type SchemaByHeader(const Cells& cells, const std::vector<Field>& columns) {
         pair(i, found->second);
     }
   }
+  std::set<std::string> names;
+  for (const Field& column : columns) names.insert(LowerCase(column.name));
   Type schema = Type::Struct({});
   bool is_in_order = true;
   for (size_t i = 0; i < cells.size(); ++i) {
     pair(i, i);
     is_in_order &= paired[i] == i;
     const std::string name = LowerCase(cells[i]);
-    const bool is_usable = paired[i] || (!name.empty() && !FindChild(schema, name) &&
-                                         !FindChild(Type::Struct(columns), name));
+    const bool is_usable = paired[i] || (!name.empty() && names.insert(name).second);
     schema.children.push_back(
         paired[i] ? Field{columns[*paired[i]].name, columns[*paired[i]].type}
                   : Field{is_usable ? name : fmt::format("_c{}", i), Type::Of(TypeKind::kString)});
@@ -175,7 +177,7 @@ Type SchemaByHeader(const Cells& cells, const std::vector<Field>& columns) {
 }
 
 // Any later line may hold any key, so all the columns count, and the first lines' other keys too.
-void DescribeObjects(const Head& head, FileShape& shape) {
+Status DescribeObjects(const Head& head, FileShape& shape) {
   TextShape& text = *shape.text;
   JsonParser parser;
   std::set<std::string> keys;
@@ -185,11 +187,12 @@ void DescribeObjects(const Head& head, FileShape& shape) {
     for (size_t i = 0; object && i < (*object)->children.size(); ++i)
       keys.insert(LowerCase((*object)->children[i].key));
   }
+  if (std::ssize(keys) > kMostColumns) return TooManyColumns();
   text.names.assign_range(keys);
-  for (const std::string& key : keys) {
-    if (!FindChild(shape.schema, key))
-      shape.schema.children.push_back({key, Type::Of(TypeKind::kString)});
-  }
+  for (const Field& column : shape.schema.children) keys.erase(LowerCase(column.name));
+  for (const std::string& key : keys)
+    shape.schema.children.push_back({key, Type::Of(TypeKind::kString)});
+  return {};
 }
 
 }  // namespace
@@ -204,8 +207,13 @@ Result<FileDescription> Describe(FileReader& file, const TextDialect& dialect, c
                   .text = TextShape{.dialect = dialect, .skipped_lines = dialect.header_lines}};
   TextShape& text = *shape.text;
   if (dialect.IsJson()) {
-    DescribeObjects(head, shape);
+    RC_TRY(At(path, DescribeObjects(head, shape)));
   } else {
+    const auto is_too_wide = [](const Record& record) {
+      return std::cmp_greater(record.fields, kMostColumns);
+    };
+    if (std::ranges::any_of(head.Split(dialect).all, is_too_wide))
+      return At(path, Result<FileDescription>(TooManyColumns()));
     const HeaderFinder finder(head, dialect, columns);
     RC_TRY(At(path, RequireSeparator(head, dialect, columns, finder)));
     finder.Describe(text);

@@ -89,6 +89,10 @@ Result<const JsonNode*> JsonParser::Parse(std::string_view object, int64_t line)
     Read(document.get_value(), root_, 0);
     return &root_;
   } catch (const simdjson::simdjson_error& thrown) {
+    if (thrown.error() == simdjson::DEPTH_ERROR)
+      return FailAt(ErrorKind::kBadInput, fmt::format("line {}", line),
+                    fmt::format("this JSON nests more than {} deep", kDeepestNesting),
+                    "mend or remove that line");
     return FailAt(ErrorKind::kBadInput, fmt::format("line {}", line),
                   fmt::format("this is not valid JSON ({})", thrown.what()),
                   "mend or remove that line");
