@@ -23,7 +23,9 @@ def flags_of(entry: dict[str, str]) -> list[str]:
     words = shlex.split(entry["command"])
     if "-include" in words:
         del words[words.index("-include") : words.index("-include") + 2]
-    return [word for word in words[1 : words.index("-o")] if not word.startswith(("-O", "-W"))]
+    return [
+        word for word in words[1 : words.index("-o")] if not word.startswith(("-O", "-W", "-f"))
+    ]
 
 
 @cache
@@ -75,11 +77,15 @@ def passes(entry: dict[str, str], includes: list[str]) -> bool:
     return True
 
 
+def is_ours(path: Path) -> bool:
+    return path.is_relative_to(CHECKOUT) and not any(map(path.is_relative_to, (BUILD, PREFIX)))
+
+
 def main() -> int:
     wanted = {str(Path(name).resolve()) for name in sys.argv[1:]}
     entries = json.loads((BUILD / "compile_commands.json").read_text())
     entries = [entry for entry in entries if not wanted or entry["file"] in wanted]
-    entries = [entry for entry in entries if not Path(entry["file"]).is_relative_to(BUILD)]
+    entries = [entry for entry in entries if is_ours(Path(entry["file"]))]
     PASSED.mkdir(parents=True, exist_ok=True)
     includes = precompile(compiler_includes())
     with ThreadPoolExecutor(os.cpu_count()) as pool:
