@@ -75,7 +75,8 @@ Command CompletionCommand() {
       .name = "completion",
       .summary = "Print the script that completes commands and options in a shell",
       .options = {{"SHELL", Option::Kind::kOne, "", "bash, zsh or fish"}},
-      .examples = {R"x(eval "$(recolumn completion bash)")x", "recolumn completion fish | source"},
+      .examples = {"recolumn completion bash > ~/.local/share/bash-completion/completions/recolumn",
+                   "recolumn completion fish > ~/.config/fish/completions/recolumn.fish"},
       .run = Run};
 }
 

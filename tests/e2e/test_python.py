@@ -143,7 +143,15 @@ def test_a_path_that_is_no_utf8_or_looks_like_an_option(tmp_path, monkeypatch):
     assert rc.alter(odd, RETYPE, yes=True).rows == 1
 
 
-def test_progress_other_threads_and_ctrl_c(aws, faults, prices):
+@pytest.fixture
+def keyboard():
+    """A process that was started in the background ignores Ctrl-C."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+def test_progress_other_threads_and_ctrl_c(aws, faults, prices, keyboard):
     """The proxy runs in this process, so no request ends unless the call lets go of the GIL."""
     for number in range(30):
         aws.put(f"t/{number}.parquet", (prices / "a.parquet").read_bytes())
