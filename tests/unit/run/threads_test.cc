@@ -61,7 +61,8 @@ TEST_F(Threads, GuessChangeAndConvertText) {
   for (int row = 0; row < 20'000; ++row) lines += fmt::format("{},{}\n", row, -row);
   for (int i = 0; i < 4; ++i) WriteBytes(folder_ / fmt::format("t/{}.csv", i), lines);
   const auto before = ContentsOf(folder_ / "t");
-  EXPECT_EQ(Retype("decimal(9,2)").work.rows, 80'000);
+  EXPECT_EQ(Apply(PlanAlter(context_, {Options(), {"ALTER COLUMN other FIRST"}})).work.rows,
+            80'000);
   EXPECT_EQ(Convert("parquet").work.rows, 80'000);
   ExpectRollsBack(2, before);
 }
