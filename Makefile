@@ -25,9 +25,11 @@ sanitize: configure-sanitize
 	LSAN_OPTIONS=suppressions=tests/unit/library_leaks.txt \
 		build/sanitize/unit_tests --gtest_brief=1 --gtest_filter='$(SANITIZED)'
 
+# ThreadSanitizer cannot see Arrow's own allocator hand memory from one thread to another.
 threads: configure-threads
 	@$(RUN) cmake --build build/threads --target unit_tests
-	build/threads/unit_tests --gtest_brief=1 --gtest_filter='Threads.*:WorkerPool.*:ShapeCache.*:OtherWriters.*'
+	ARROW_DEFAULT_MEMORY_POOL=system \
+		build/threads/unit_tests --gtest_brief=1 --gtest_filter='Threads.*:WorkerPool.*:ShapeCache.*:OtherWriters.*'
 
 fuzz: build configure-fuzz
 	@$(RUN) cmake --build build/fuzz --target fuzz
