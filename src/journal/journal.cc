@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <ranges>
 
@@ -139,6 +140,18 @@ Status ReadHeader(const Json& json, Journal& journal) {
   return {};
 }
 
+// The library would cast such a number to an integer, whatever its size.
+bool HasFraction(const Json& json) {
+  return json.is_structured() ? std::ranges::any_of(json, HasFraction) : json.is_number_float();
+}
+
+Status ReadLine(std::string_view line, const std::function<Status(const Json&)>& read) {
+  return ReadJson(line, [&](const Json& json) {
+    return HasFraction(json) ? Fail(ErrorKind::kBadInput, "it holds a number that is no integer")
+                             : read(json);
+  });
+}
+
 }  // namespace
 
 std::string_view StateName(RunState state) { return kStates[static_cast<size_t>(state)]; }
@@ -173,7 +186,7 @@ Result<Journal> ParseJournal(std::string_view text) {
     entries = json.at("entries");
     return {};
   };
-  RC_TRY(ReadJson(text.substr(0, end), read_header));
+  RC_TRY(ReadLine(text.substr(0, end), read_header));
   if (end == std::string_view::npos) return journal;
   std::vector<std::string> places = journal.other_locations;
   if (!journal.source.empty()) places.push_back(journal.source);
@@ -181,7 +194,7 @@ Result<Journal> ParseJournal(std::string_view text) {
     return ReadEntry(json, places, journal.files.emplace_back());
   };
   for (const auto line : std::views::split(text.substr(end), '\n')) {
-    if (!line.empty()) RC_TRY(ReadJson(std::string_view(line), read_entry));
+    if (!line.empty()) RC_TRY(ReadLine(std::string_view(line), read_entry));
   }
   if (journal.files.size() != entries) return Fail(ErrorKind::kBadInput, "it is cut short");
   return journal;

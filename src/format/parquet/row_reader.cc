@@ -85,6 +85,8 @@ class RowReader final : public RowSource {
     const size_t below = inner == own
                              ? out.CountPresent()
                              : std::accumulate(out.lengths.begin(), out.lengths.end(), size_t{0});
+    if (!type.IsNested() && type.kind != TypeKind::kVoid && out.values.size() != below)
+      return Damaged(footer_.file(), "a column's levels do not fit its values");
     const auto agrees = [&](const Column& child) { return child.size == below; };
     if (out.size == entries.value_or(out.size) && std::ranges::all_of(out.children, agrees))
       return {};
