@@ -2,10 +2,12 @@
 
 #include <absl/strings/str_replace.h>
 
+#include <algorithm>
 #include <array>
 #include <filesystem>
 #include <ranges>
 #include <regex>
+#include <vector>
 
 #include "base/text.h"
 #include "schema/partition_path.h"
@@ -19,7 +21,7 @@ constexpr const char* kStars = "***";
 // In each, the second group is the secret. People leave "@" and "/" unescaped in passwords.
 const std::array<std::regex, 3>& SecretPatterns() {
   static const std::array<std::regex, 3> kPatterns = {
-      std::regex(R"(((?:://|^(?!jdbc:))[^:/@\s]*:(?!//|\d+[/;?][^@]*=))(.+)(?=@))"),
+      std::regex(R"(((?:://|^(?!jdbc:))[^:/@\s]*:(?!//))(.+)(?=@))"),
       std::regex(R"((jdbc:oracle:\w+:[^/@]+/)(.+)(?=@))"),
       std::regex(R"(((?:password|pwd|secret|token|key)\w*\s*=\s*)('[^']*'|\{[^}]*\}|[^&;\s]+))",
                  std::regex::icase)};
@@ -86,9 +88,21 @@ std::string Address::Scrubbed(std::string text) const {
 }
 
 std::string WithoutPasswords(const std::string& text) {
-  std::string shown = text;
-  for (const std::regex& pattern : SecretPatterns())
-    shown = std::regex_replace(shown, pattern, std::string("$1") + kStars);
+  // Every pattern sees the text as it was given: stars from one would hide a match from the next.
+  std::vector<bool> is_secret(text.size());
+  for (const std::regex& pattern : SecretPatterns()) {
+    for (std::sregex_iterator match(text.begin(), text.end(), pattern);
+         match != std::sregex_iterator(); ++match)
+      std::fill_n(is_secret.begin() + match->position(2), match->length(2), true);
+  }
+  std::string shown;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (!is_secret[i]) {
+      shown += text[i];
+    } else if (i == 0 || !is_secret[i - 1]) {
+      shown += kStars;
+    }
+  }
   return shown;
 }
 

@@ -269,6 +269,19 @@ def test_names_stay_text(recolumn, postgres, tmp_path):
     assert postgres.sql(f"SELECT * FROM {name}") == [(1,), (1,)]
 
 
+@pytest.mark.parametrize(
+    ("uri", "shown"),
+    [
+        ("postgresql://app:123/a=b@127.0.0.1/db", "postgresql://app:***@127.0.0.1/db"),
+        ("postgresql://app:a/key=b@127.0.0.1/db", "postgresql://app:***"),
+        ("jdbc:mysql://app:123;a=b@127.0.0.1/db", "jdbc:mysql://app:***@127.0.0.1/db"),
+        ("jdbc:mysql://127.0.0.1:1/db?password=ab@cd&ssl=1", "jdbc:mysql://127.0.0.1:***&ssl=1"),
+    ],
+)
+def test_a_password_that_looks_like_a_port_or_an_option_is_starred_whole(recolumn, uri, shown):
+    assert shown in recolumn.run(uri, status=2).stderr
+
+
 def test_passwords_appear_nowhere(recolumn, postgres, tmp_path, monkeypatch):
     postgres.sql("CREATE TABLE t AS SELECT 1 a")
     bare = postgres.uri.replace(f":{PASSWORD}", "")
