@@ -207,10 +207,6 @@ class AdbcSession final : public Connection {
   bool is_open_ = false;
 };
 
-std::string Enclosed(std::string_view text, char quote) {
-  return quote + absl::StrReplaceAll(text, {{std::string(1, quote), std::string(2, quote)}}) +
-         quote;
-}
 }  // namespace
 
 Result<TableName> TableName::Parse(std::string_view text) {
@@ -270,6 +266,11 @@ std::string Connection::Quoted(std::string_view name) const {
 std::string Connection::Quoted(const TableName& table) const {
   return table.schema.empty() ? Quoted(table.name)
                               : Quoted(table.schema) + '.' + Quoted(table.name);
+}
+
+std::string Enclosed(std::string_view text, char quote) {
+  return quote + absl::StrReplaceAll(text, {{std::string(1, quote), std::string(2, quote)}}) +
+         quote;
 }
 
 std::string Literal(std::string_view text) { return Enclosed(text, '\''); }

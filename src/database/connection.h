@@ -73,6 +73,8 @@ class Connection {
 
 /// For a server that follows the standard, in which a backslash is a character like any other.
 std::string Literal(std::string_view text);
+// The text between two quotes, with every quote inside it doubled.
+std::string Enclosed(std::string_view text, char quote);
 
 /// 0 for NULL.
 int64_t NumberIn(const std::optional<std::string>& cell);

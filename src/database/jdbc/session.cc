@@ -1,7 +1,6 @@
 #include "database/jdbc/session.h"
 
 #include <absl/strings/ascii.h>
-#include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -148,10 +147,7 @@ Result<std::string> Session::KeyOf(const TableName& table) {
   return reply.head.at("key").get<std::string>();
 }
 
-std::string Session::Quoted(std::string_view name) const {
-  const std::string quote(1, dialect_.quote);
-  return quote + absl::StrReplaceAll(name, {{quote, quote + quote}}) + quote;
-}
+std::string Session::Quoted(std::string_view name) const { return Enclosed(name, dialect_.quote); }
 
 std::string Session::Quoted(const TableName& table) const {
   return table.schema.empty() ? Quoted(table.name)

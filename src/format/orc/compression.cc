@@ -19,8 +19,6 @@ uint64_t lzoDecompress(const char* in, const char* in_end, char* out, char* out_
 namespace recolumn::orc_format {
 namespace {
 
-// No footer of a real file comes near it.
-
 std::unique_ptr<arrow::util::Codec> CodecFor(uint64_t codec) {
   using arrow::util::Codec;
   arrow::util::GZipCodecOptions deflate;

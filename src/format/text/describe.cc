@@ -27,8 +27,8 @@ constexpr int kMostTitleLines = 20;
 // Tells a file's header from its title and its data.
 class HeaderFinder {
  public:
-  HeaderFinder(const Head& head, const TextDialect& dialect, const Type& columns)
-      : dialect_(dialect), columns_(columns.children), records_(head.Split(dialect)) {
+  HeaderFinder(Records records, const TextDialect& dialect, const Type& columns)
+      : dialect_(dialect), columns_(columns.children), records_(std::move(records)) {
     for (const Field& column : columns_) keys_.insert(NameKey(column.name));
     size_t widest_title = 0;
     for (const Record& record : records_.all) {
@@ -125,7 +125,7 @@ Status RequireSeparator(const Head& head, const TextDialect& dialect, const Type
     TextDialect other = dialect;
     other.separators[0] = separator;
     if (separator == dialect.separator() || !head.text().contains(separator)) continue;
-    const HeaderFinder finder(head, other, columns);
+    const HeaderFinder finder(head.Split(other), other, columns);
     if (finder.matches() < 2 && !(finder.AllLinesFit(true) && own.AllLinesFit(false))) continue;
     return Fail(ErrorKind::kBadInput,
                 fmt::format("the file separates its fields with {}, and the table with {}",
@@ -212,9 +212,10 @@ Result<FileDescription> Describe(FileReader& file, const TextDialect& dialect, c
     const auto is_too_wide = [](const Record& record) {
       return std::cmp_greater(record.fields, kMostColumns);
     };
-    if (std::ranges::any_of(head.Split(dialect).all, is_too_wide))
+    Records records = head.Split(dialect);
+    if (std::ranges::any_of(records.all, is_too_wide))
       return At(path, Result<FileDescription>(TooManyColumns()));
-    const HeaderFinder finder(head, dialect, columns);
+    const HeaderFinder finder(std::move(records), dialect, columns);
     RC_TRY(At(path, RequireSeparator(head, dialect, columns, finder)));
     finder.Describe(text);
     shape.schema = SchemaByHeader(text.names, columns.children);
