@@ -10,7 +10,9 @@ endforeach()
 install(DIRECTORY python/recolumn/_spark DESTINATION python/recolumn PATTERN __pycache__ EXCLUDE)
 
 set(own_folder $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>)
-set_target_properties(library recolumn PROPERTIES INSTALL_RPATH "${own_folder}/../lib;$ENV{CONDA_PREFIX}/lib")
+# CMake would pad the path in build/ with empty entries, which load libraries from the current folder.
+set_target_properties(library recolumn PROPERTIES BUILD_WITH_INSTALL_RPATH ON
+                      INSTALL_RPATH "${own_folder}/../lib;$ENV{CONDA_PREFIX}/lib")
 install(TARGETS recolumn DESTINATION bin)
 install(TARGETS library EXPORT recolumn LIBRARY DESTINATION lib)
 install(DIRECTORY src/ DESTINATION include/recolumn FILES_MATCHING PATTERN *.h)

@@ -86,3 +86,9 @@ def test_a_projection_that_climbs_out_of_its_template(recolumn, table, outside):
     before = contents(outside)
     recolumn.alter(table.parent / "t.sql", RETYPE)
     assert (contents(outside), rows_of(table)) == (before, [("1",), ("1",)])
+
+
+def test_no_library_is_loaded_from_the_current_folder(recolumn, table):
+    for name in ("libstdc++.so.6", "libfmt.so.12", "libz.so.1"):
+        (table / name).write_text("not a library")
+    assert recolumn.run("--version", cwd=table).stdout.startswith("recolumn")
