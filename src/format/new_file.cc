@@ -42,11 +42,9 @@ Status NewFile::EndBatch(size_t rows) {
 Status NewFile::Close() {
   RC_TRY(sink_->Close());
   sink_.reset();
-  RC_TRY(counter_.Flush());
-  RC_ASSIGN(const auto written, resources_.storage.Open(path_));
-  RC_TRY(AsVerification(Verify(*written), *written));
+  const auto verify = [&](FileReader& written) { return AsVerification(Verify(written), written); };
+  RC_ASSIGN(result_.output, FinishOutput(path_, resources_, counter_, verify));
   result_.work.bytes_encoded = result_.data_end = counter_.bytes;
-  RC_ASSIGN(result_, FinishOutput({.output = path_}, resources_, counter_, result_));
   return {};
 }
 

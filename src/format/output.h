@@ -2,14 +2,17 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <string>
 
 #include "format/task.h"
 
 namespace recolumn {
 
-/// Makes the output durable, and puts its version into the result.
-Result<TaskResult> FinishOutput(const FileTask& task, const TaskResources& resources,
-                                FileWriter& out, TaskResult result);
+/// Has `verify` read back what `out` has written at `path`, makes it durable, and gives its
+/// version.
+Result<FileVersion> FinishOutput(const std::string& path, const TaskResources& resources,
+                                 FileWriter& out, const std::function<Status(FileReader&)>& verify);
 
 /// The result of a task that found nothing to change: kSame, or a plain copy if it is asked for.
 Result<TaskResult> LeaveAsItIs(const FileTask& task, const TaskResources& resources,

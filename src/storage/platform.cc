@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -13,8 +14,10 @@
 #include <thread>
 
 #ifdef __linux__
+#include <linux/magic.h>
 #include <malloc.h>
 #include <sched.h>
+#include <sys/vfs.h>
 #include <sys/xattr.h>
 #elifdef __APPLE__
 #include <crt_externs.h>
@@ -37,6 +40,14 @@ int64_t CopyInKernel(int from, int64_t offset, int to, int64_t length) {
   const ssize_t copied = copy_file_range(from, &position, to, nullptr, length, 0);
   // Sandboxes that filter the call answer EPERM.
   return copied < 0 && (IsUnsupported(errno) || errno == EPERM || errno == EINTR) ? 0 : copied;
+}
+
+bool CopiesOnServer(int file) {
+  constexpr std::array<uint32_t, 4> kKinds = {NFS_SUPER_MAGIC, 0xFE534D42 /* SMB */,
+                                              0xFF534D42 /* CIFS */, 0x00C36400 /* Ceph */};
+  struct statfs system{};
+  return fstatfs(file, &system) == 0 &&
+         std::ranges::contains(kKinds, static_cast<uint32_t>(system.f_type));
 }
 
 void StartWriteback(int file, int64_t offset, int64_t length) {
@@ -81,6 +92,8 @@ int UsableCores() {
 #else
 
 int64_t CopyInKernel(int, int64_t, int, int64_t) { return 0; }
+
+bool CopiesOnServer(int) { return false; }
 
 void StartWriteback(int, int64_t, int64_t) {}
 

@@ -15,6 +15,9 @@ namespace recolumn::platform {
 /// failure.
 int64_t CopyInKernel(int from, int64_t offset, int to, int64_t length);
 
+/// Whether the file is on a network file system, where CopyInKernel spares the network.
+bool CopiesOnServer(int file);
+
 /// Starts writing a range to disk, so that the sync at the end has little left to do.
 void StartWriteback(int file, int64_t offset, int64_t length);
 

@@ -38,12 +38,13 @@ class Merger {
       }
     }
     RC_TRY(WriteTail());
-    RC_TRY(out_.Flush());
-    RC_ASSIGN(const auto written, resources_.storage.Open(task_.output));
-    RC_TRY(AsVerification(
-        WithOrcFile(*written, [&](const OrcFile& file) { return Verify(file, *written); }),
-        model_file_));
-    return FinishOutput({.output = task_.output}, resources_, out_, result_);
+    const auto verify = [&](FileReader& written) {
+      return AsVerification(
+          WithOrcFile(written, [&](const OrcFile& file) { return Verify(file, written); }),
+          model_file_);
+    };
+    RC_ASSIGN(result_.output, FinishOutput(task_.output, resources_, out_, verify));
+    return result_;
   }
 
  private:

@@ -139,17 +139,17 @@ class FileRewrite {
     if (!result.rejections.refused.empty()) return TaskResult{.kind = Kind::kRefused};
     RC_ASSIGN(Tail tail, NewTail(schema));
     RC_TRY(assembler.Finish(std::move(tail)));
-    // The disk catches up while the file is verified.
-    RC_TRY(out->Flush());
-    RC_ASSIGN(const auto written, resources_.storage.Open(task_.output));
-    RC_TRY(Verify(*written, source_, schema, types_, assembler.expectation(), resources_.pool));
+    const auto verify = [&](FileReader& written) {
+      return Verify(written, source_, schema, types_, assembler.expectation(), resources_.pool);
+    };
+    RC_ASSIGN(result.output, FinishOutput(task_.output, resources_, *out, verify));
     result.work = assembler.work();
     auto& chunks = result.work.chunks;
     const int64_t leaves = CountLeaves(schema) * stripes_.size();
     chunks[std::to_underlying(Way::kCopy)] =
         std::max<int64_t>(0, leaves - std::reduce(chunks.begin(), chunks.end()));
     result.data_end = assembler.data_end();
-    return FinishOutput(task_, resources_, *out, std::move(result));
+    return result;
   }
 
   const FileTask& task_;

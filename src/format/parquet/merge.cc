@@ -30,9 +30,11 @@ class Merger {
       RC_TRY(segment.is_copy ? CopyGroup(segment.pieces.front()) : EncodePieces(segment));
     }
     RC_TRY(WriteTail());
-    RC_TRY(out_.Flush());
-    RC_TRY(AsVerification(Verify(), model_.file()));
-    return FinishOutput({.output = task_.output}, resources_, out_, result_);
+    const auto verify = [&](FileReader& written) {
+      return AsVerification(Verify(written), model_.file());
+    };
+    RC_ASSIGN(result_.output, FinishOutput(task_.output, resources_, out_, verify));
+    return result_;
   }
 
  private:
@@ -123,10 +125,9 @@ class Merger {
                                .append(kMagic));
   }
 
-  Status Verify() const {
-    RC_ASSIGN(const auto written, resources_.storage.Open(task_.output));
-    RC_TRY(splicer_.Verify(*written));
-    RC_ASSIGN(const Footer footer, Footer::Read(*written));
+  Status Verify(FileReader& written) const {
+    RC_TRY(splicer_.Verify(written));
+    RC_ASSIGN(const Footer footer, Footer::Read(written));
     RC_TRY(Expect(footer.groups().size() == task_.segments.size() &&
                       footer.schema().type == model_.schema().type,
                   "its footer is wrong"));
@@ -141,7 +142,7 @@ class Merger {
       if (segment.is_copy)
         return chunk.range.length == 0
                    ? Status()
-                   : PageStream(*written, chunk.range).NextHeader().transform([](const Page&) {});
+                   : PageStream(written, chunk.range).NextHeader().transform([](const Page&) {});
       Fingerprint found;
       RC_TRY(ReadChunk(chunk, [&](const Slots& slots) {
         found.Add(slots);

@@ -169,14 +169,14 @@ class FileRewrite {
     RC_TRY(WriteGroups(assembler, result.rejections));
     RC_TRY(
         assembler.Finish(UpdateEmbeddedSchemas(footer_, task_.rewrite->mapping, schema_.schema)));
-    // The disk catches up while the file is verified.
-    RC_TRY(out->Flush());
-    RC_ASSIGN(const auto written, resources_.storage.Open(task_.output));
-    RC_TRY(
-        Verify(*written, footer_, schema_.schema.type, assembler.expectation(), resources_.pool));
+    const auto verify = [&](FileReader& written) {
+      return Verify(written, footer_, schema_.schema.type, assembler.expectation(),
+                    resources_.pool);
+    };
+    RC_ASSIGN(result.output, FinishOutput(task_.output, resources_, *out, verify));
     result.work = assembler.work();
     result.data_end = assembler.data_end();
-    return FinishOutput(task_, resources_, *out, std::move(result));
+    return result;
   }
 
   const FileTask& task_;

@@ -49,9 +49,11 @@ class FileRewrite {
       return result;
     result.kind = Kind::kChanged;
     RC_TRY(out->End());
-    RC_TRY(file->Flush());
-    RC_TRY(AsVerification(Verify(result), source_));
-    return FinishOutput(task_, resources_, *file, std::move(result));
+    const auto verify = [&](FileReader& written) {
+      return AsVerification(Verify(written, result), source_);
+    };
+    RC_ASSIGN(result.output, FinishOutput(task_.output, resources_, *file, verify));
+    return result;
   }
 
  private:
@@ -99,12 +101,11 @@ class FileRewrite {
   }
 
   // The new file has to decompress to what was meant, and fall into records as the old one did.
-  Status Verify(TaskResult& result) const {
-    RC_ASSIGN(const auto file, resources_.storage.Open(task_.output));
-    result.data_end = file->entry().version.size;
+  Status Verify(FileReader& file, TaskResult& result) const {
+    result.data_end = file.entry().version.size;
     const int skipped = rewrite_.tidies ? shape_.dialect.header_lines : shape_.skipped_lines;
     RC_ASSIGN(RecordReader reader,
-              RecordReader::Open(*file, task_.source.path, shape_.dialect, skipped));
+              RecordReader::Open(file, task_.source.path, shape_.dialect, skipped));
     Digest found;
     found.Add(reader.preamble());
     std::string text;
