@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <functional>
 #include <memory>
+#include <set>
+#include <span>
 #include <utility>
 
+#include "format/banded_file.h"
 #include "format/new_file.h"
 #include "format/reshaper.h"
 #include "format/row_flow.h"
@@ -14,22 +17,28 @@
 namespace recolumn {
 namespace {
 
+// One pass over the source, for one band of the new columns.
 class Conversion {
  public:
-  Conversion(const FileTask& task, FileReader& source, const TaskResources& resources,
-             RowSink* sink)
+  /// Is called after each batch, with how far the source has been read.
+  using BatchListener = std::function<Status(int64_t position)>;
+
+  Conversion(const FileTask& task, FileReader& source, const TaskResources& resources, Band band,
+             RowSink* sink, BatchListener after_batch = {})
       : task_(task),
         rewrite_(*task.rewrite),
         source_(source),
         resources_(resources),
         pool_(resources.listener ? in_order_ : resources.pool),
-
+        band_(band),
         line_log_(task.source.path, resources.listener),
-        sink_(sink) {}
+        sink_(sink),
+        after_batch_(std::move(after_batch)) {}
 
   Result<TaskResult> Run() {
-    RC_ASSIGN(const auto rows, OpenSource());
-    for (const FieldMapping& column : rewrite_.mapping.children) {
+    const auto columns = std::span(rewrite_.mapping.children).subspan(band_.first, band_.size());
+    RC_ASSIGN(const auto rows, OpenSource(columns));
+    for (const FieldMapping& column : columns) {
       RC_ASSIGN(Reshaper reshaper, Reshaper::Make(rewrite_, column));
       reshapers_.push_back(std::move(reshaper));
       logs_.emplace_back(task_.source.path, resources_.listener);
@@ -37,7 +46,7 @@ class Conversion {
 
     RC_TRY(Pump(*rows, reshapers_.size(), pool_, std::bind_front(&Conversion::ConvertColumn, this),
                 [&](const RowBatch& batch) { return EndBatch(batch, rows->position()); }));
-    resources_.progress.Advance(task_.source.version.size - position_);
+    AdvanceTo(task_.source.version.size);
 
     result_.rejections = std::move(line_log_.tally());
     for (RejectionLog& log : logs_) result_.rejections.Merge(log.tally());
@@ -48,10 +57,26 @@ class Conversion {
   }
 
  private:
-  Result<std::unique_ptr<RowSource>> OpenSource() {
-    if (!rewrite_.text) return OpenColumnar(rewrite_.from, source_, rewrite_.stored, pool_);
-    return text_format::ReadRows(source_, *rewrite_.text, rewrite_.stored,
-                                 {std::bind_front(&Conversion::NoteFault, this)});
+  Result<std::unique_ptr<RowSource>> OpenSource(std::span<const FieldMapping> columns) {
+    if (rewrite_.text) {
+      const auto note = [this](const LineFault& fault) {
+        return band_.first == 0 ? NoteFault(fault) : Status();
+      };
+      return text_format::ReadRows(source_, *rewrite_.text, rewrite_.stored, {note});
+    }
+    std::set<size_t> wanted;
+    for (const FieldMapping& column : columns) {
+      if (column.source != FieldMapping::kAdded) wanted.insert(column.source);
+    }
+    return OpenColumnar(rewrite_.from, source_, rewrite_.stored, {wanted.begin(), wanted.end()},
+                        pool_);
+  }
+
+  // By this band's share.
+  void AdvanceTo(int64_t position) {
+    const int64_t share =
+        position * band_.size() / std::max<size_t>(1, rewrite_.mapping.children.size());
+    resources_.progress.Advance(share - std::exchange(advanced_, share));
   }
 
   Status NoteFault(const LineFault& fault) {
@@ -77,13 +102,15 @@ class Conversion {
   }
 
   Status EndBatch(const RowBatch& batch, int64_t position) {
-    resources_.progress.Advance(position - std::exchange(position_, position));
+    AdvanceTo(position);
     RC_TRY(resources_.progress.CheckCancelled());
     result_.work.rows += batch.rows;
     // The remaining values are still tried, so that one run finds them all.
     if (line_log_.has_refused() || std::ranges::any_of(logs_, &RejectionLog::has_refused))
       sink_ = nullptr;
-    return sink_ != nullptr ? sink_->EndBatch(batch.rows) : Status();
+    if (sink_ == nullptr) return {};
+    RC_TRY(sink_->EndBatch(batch.rows));
+    return after_batch_ ? after_batch_(position) : Status();
   }
 
   const FileTask& task_;
@@ -92,22 +119,58 @@ class Conversion {
   const TaskResources& resources_;
   WorkerPool in_order_{1};
   WorkerPool& pool_;
-
+  Band band_;
   RejectionLog line_log_;
-  // One for each new column.
-
+  // One of each for every column of the band.
   std::vector<Reshaper> reshapers_;
   std::vector<RejectionLog> logs_;
-
   RowSink* sink_;
-  int64_t position_ = 0;
+  BatchListener after_batch_;
+  int64_t advanced_ = 0;
   TaskResult result_;
 };
+
+Result<TaskResult> ConvertInBands(const FileTask& task, FileReader& source,
+                                  const TaskResources& resources, std::span<const Band> bands) {
+  // Groups end by the source's bytes, which are the same for every band.
+  constexpr int64_t kGroupBytes = int64_t{128} << 20;
+  std::unique_ptr<BandedFile> file;
+  if (!task.output.empty()) {
+    RC_ASSIGN(file, BandedFile::Create(task.rewrite->to, MappedType(task.rewrite->mapping)));
+  }
+  TaskResult result;
+  for (const Band band : bands) {
+    if (file) RC_TRY(file->StartBand(band));
+    auto end_groups = [&, start = int64_t{0}](int64_t position) mutable -> Status {
+      if (position - start < kGroupBytes) return {};
+      start = position;
+      return file->StartGroup();
+    };
+    RC_ASSIGN(TaskResult pass,
+              Conversion(task, source, resources, band, file.get(), end_groups).Run());
+    if (pass.kind == TaskResult::Kind::kRefused) file.reset();
+    if (file) RC_TRY(file->Close());
+    if (band.first == 0) {
+      result = std::move(pass);
+    } else {
+      result.rejections.Merge(pass.rejections);
+      if (pass.kind == TaskResult::Kind::kRefused) result.kind = pass.kind;
+    }
+  }
+  if (!file) return result;
+  RC_ASSIGN(result.output, file->WriteTo(task.output, task.source.path, resources));
+  result.work.bytes_encoded = result.data_end = result.output.size;
+  return result;
+}
 
 }  // namespace
 
 Result<TaskResult> RunConversion(const FileTask& task, FileReader& source,
                                  const TaskResources& resources) {
+  const std::vector<Band> bands = BandsOf(MappedType(task.rewrite->mapping), resources.most_leaves);
+  // Text that is only tried costs nothing for each column.
+  if (bands.size() > 1 && !(task.rewrite->text && task.output.empty()))
+    return ConvertInBands(task, source, resources, bands);
   if (task.output.empty()) return ConvertRows(task, source, resources, nullptr);
   RC_ASSIGN(const auto file, NewFile::Create(resources, task.output, task.source.path,
                                              task.rewrite->to, MappedType(task.rewrite->mapping)));
@@ -122,7 +185,8 @@ Result<TaskResult> RunConversion(const FileTask& task, FileReader& source,
 
 Result<TaskResult> ConvertRows(const FileTask& task, FileReader& source,
                                const TaskResources& resources, RowSink* sink) {
-  return Conversion(task, source, resources, sink).Run();
+  return Conversion(task, source, resources, {0, task.rewrite->mapping.children.size()}, sink)
+      .Run();
 }
 
 }  // namespace recolumn

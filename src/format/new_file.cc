@@ -1,6 +1,7 @@
 #include "format/new_file.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "format/orc/rows.h"
 #include "format/output.h"
@@ -8,13 +9,32 @@
 #include "format/row_flow.h"
 
 namespace recolumn {
-namespace {
 
 Type AsStoredThroughout(Type type) {
   for (Field& child : type.children) child = {child.name, AsStoredThroughout(child.type)};
   return type.IsNested() ? type : AsStored(type);
 }
-}  // namespace
+
+Status VerifyRows(FileFormat format, FileReader& written, const Type& schema,
+                  std::span<const uint64_t> fingerprints, const TaskResources& resources) {
+  const auto verify = [&](Band band) -> Status {
+    RC_ASSIGN(const auto rows,
+              OpenColumnar(format, written, schema, band.Columns(), resources.pool));
+    std::vector<ColumnFingerprint> found(band.size());
+    const auto add = [&](const RowBatch& batch, size_t index) {
+      found[index].Add(batch.columns[band.first + index], schema.children[band.first + index].type);
+      return Status();
+    };
+    RC_TRY(Pump(*rows, found.size(), resources.pool, add,
+                [&](const RowBatch&) { return resources.progress.CheckCancelled(); }));
+    return Expect(std::ranges::equal(found, fingerprints.subspan(band.first, band.size()), {},
+                                     &ColumnFingerprint::value),
+                  "the values differ from what the source gives");
+  };
+  for (const Band band : BandsOf(schema, resources.most_leaves))
+    RC_TRY(AsVerification(verify(band), written));
+  return {};
+}
 
 Result<std::unique_ptr<NewFile>> NewFile::Create(const TaskResources& resources,
                                                  const std::string& path, const std::string& like,
@@ -42,24 +62,14 @@ Status NewFile::EndBatch(size_t rows) {
 Status NewFile::Close() {
   RC_TRY(sink_->Close());
   sink_.reset();
-  const auto verify = [&](FileReader& written) { return AsVerification(Verify(written), written); };
+  const auto fingerprints = fingerprints_ | std::views::transform(&ColumnFingerprint::value) |
+                            std::ranges::to<std::vector>();
+  const auto verify = [&](FileReader& written) {
+    return VerifyRows(format_, written, schema_, fingerprints, resources_);
+  };
   RC_ASSIGN(result_.output, FinishOutput(path_, resources_, counter_, verify));
   result_.work.bytes_encoded = result_.data_end = counter_.bytes;
   return {};
-}
-
-Status NewFile::Verify(FileReader& written) const {
-  RC_ASSIGN(const auto rows, OpenColumnar(format_, written, schema_, resources_.pool));
-  std::vector<ColumnFingerprint> found(fingerprints_.size());
-  const auto add = [&](const RowBatch& batch, size_t index) {
-    found[index].Add(batch.columns[index], schema_.children[index].type);
-    return Status();
-  };
-  RC_TRY(Pump(*rows, found.size(), resources_.pool, add,
-              [&](const RowBatch&) { return resources_.progress.CheckCancelled(); }));
-  constexpr auto kValue = &ColumnFingerprint::value;
-  return Expect(std::ranges::equal(found, fingerprints_, {}, kValue, kValue),
-                "the values differ from what the source gives");
 }
 
 }  // namespace recolumn

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,6 +12,13 @@
 #include "format/task.h"
 
 namespace recolumn {
+
+/// The schema as a file will show it, at every depth.
+Type AsStoredThroughout(Type type);
+
+/// Reads a new file back, and compares each column with its ColumnFingerprint.
+Status VerifyRows(FileFormat format, FileReader& written, const Type& schema,
+                  std::span<const uint64_t> fingerprints, const TaskResources& resources);
 
 class NewFile final : public RowSink {
  public:
@@ -54,8 +62,6 @@ class NewFile final : public RowSink {
         format_(format),
         schema_(std::move(schema)),
         fingerprints_(schema_.children.size()) {}
-
-  Status Verify(FileReader& written) const;
 
   const TaskResources& resources_;
   std::string path_;

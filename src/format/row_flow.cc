@@ -24,9 +24,11 @@ Status Pump(RowSource& source, size_t columns, WorkerPool& pool, const BatchCons
 }
 
 Result<std::unique_ptr<RowSource>> OpenColumnar(FileFormat format, FileReader& file,
-                                                const Type& schema, WorkerPool& pool) {
-  return format == FileFormat::kOrc ? orc_format::ReadRows(file, schema)
-                                    : parquet_format::ReadRows(file, schema, pool);
+                                                const Type& schema,
+                                                const std::vector<size_t>& wanted,
+                                                WorkerPool& pool) {
+  return format == FileFormat::kOrc ? orc_format::ReadRows(file, schema, wanted)
+                                    : parquet_format::ReadRows(file, schema, wanted, pool);
 }
 
 }  // namespace recolumn

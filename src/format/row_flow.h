@@ -17,7 +17,11 @@ using BatchConsumer = std::function<Status(const RowBatch&, size_t column)>;
 Status Pump(RowSource& source, size_t columns, WorkerPool& pool, const BatchConsumer& consume,
             const std::function<Status(const RowBatch&)>& conclude);
 
+/// Reads the `wanted` columns, given in rising order, and leaves the others of a batch empty. Where
+/// batches end does not depend on them.
 Result<std::unique_ptr<RowSource>> OpenColumnar(FileFormat format, FileReader& file,
-                                                const Type& schema, WorkerPool& pool);
+                                                const Type& schema,
+                                                const std::vector<size_t>& wanted,
+                                                WorkerPool& pool);
 
 }  // namespace recolumn

@@ -58,4 +58,7 @@ class Splicer {
   std::vector<std::pair<int64_t, std::string>> probes_;
 };
 
+/// Files of the same rows, each with one band of the columns and at most one row group or stripe.
+using BandFiles = std::vector<std::unique_ptr<FileReader>>;
+
 }  // namespace recolumn

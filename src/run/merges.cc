@@ -3,6 +3,7 @@
 #include <semaphore>
 #include <span>
 
+#include "format/band.h"
 #include "format/merge.h"
 #include "plan/compaction.h"
 #include "run/spread.h"
@@ -23,7 +24,12 @@ Status RunMerges(const Context& context, std::span<const Merge> merges,
     for (const FileEntry& source : merge.front().sources) bytes += source.version.size;
   }
   MemoryBudget unused(0);
-  const TaskResources resources{context.storage, context.pool, context.progress, unused};
+  const TaskResources resources{.storage = context.storage,
+                                .pool = context.pool,
+                                .progress = context.progress,
+                                .memory = unused,
+                                // Two merges run at a time.
+                                .most_leaves = MostLeavesWithin(context.memory / 2)};
   std::counting_semaphore<> turns(
       std::max<int64_t>(1, context.memory * 3 / 4 / (3 * GroupSizeWithin(context.memory))));
   context.progress.Begin("Merging", Progress::Unit::kBytes, bytes);

@@ -9,6 +9,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "format/band.h"
 #include "format/task.h"
 #include "run/spread.h"
 #include "run/turn.h"
@@ -23,12 +24,12 @@ constexpr int64_t kMemoryPerTask = int64_t{32} << 20;
 // A conversion holds a row group or a stripe as well, and the libraries' buffers for each column.
 int64_t MemoryPerConversion(std::span<const FileTask> tasks) {
   constexpr int64_t kLeast = int64_t{128} << 20;
-  constexpr int64_t kPerLeaf = int64_t{256} << 10;
+
   int64_t memory = kLeast;
   std::set<const Rewrite*> seen;
   for (const FileTask& task : tasks) {
     if (seen.insert(task.rewrite.get()).second)
-      memory = std::max<int64_t>(memory, kPerLeaf * CountLeaves(task.rewrite->stored));
+      memory = std::max<int64_t>(memory, kMemoryPerLeaf * CountLeaves(task.rewrite->stored));
   }
   return memory;
 }
@@ -87,7 +88,8 @@ Status RunFileTasks(const Context& context, const char* phase, std::span<const F
                                   .progress = context.progress,
                                   .memory = memory,
                                   .threads = (pool.threads() + left - 1) / left,
-                                  .before_waiting = [&] { core.End(); }};
+                                  .before_waiting = [&] { core.End(); },
+                                  .most_leaves = MostLeavesWithin(context.memory)};
     const Result<TaskResult> result = RunFileTask(task, resources);
     core.End();
     return observer.finished(order[turn], result);

@@ -67,13 +67,7 @@ class Merger {
   }
 
   Status WriteTail() {
-    std::vector<Message> merged;
-    for (size_t column = 0; column < columns(); ++column) {
-      std::vector<Message> parts;
-      parts.reserve(statistics_.size());
-      for (const std::vector<Message>& stripe : statistics_) parts.push_back(stripe[column]);
-      RC_ASSIGN(merged.emplace_back(), MergeStatistics(parts));
-    }
+    RC_ASSIGN(const std::vector<Message> merged, MergeStripes(statistics_));
     Tail tail = model_.tail;
     tail.footer.SetChildren(footer::kStripes, entries_)
         .SetChildren(footer::kStatistics, merged)

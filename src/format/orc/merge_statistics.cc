@@ -133,4 +133,15 @@ Result<Message> MergeStatistics(std::span<const Message> parts) {
   return all;
 }
 
+Result<std::vector<Message>> MergeStripes(std::span<const std::vector<Message>> by_stripe) {
+  std::vector<Message> merged;
+  for (size_t column = 0; column < by_stripe.front().size(); ++column) {
+    std::vector<Message> parts;
+    parts.reserve(by_stripe.size());
+    for (const std::vector<Message>& stripe : by_stripe) parts.push_back(stripe[column]);
+    RC_ASSIGN(merged.emplace_back(), MergeStatistics(parts));
+  }
+  return merged;
+}
+
 }  // namespace recolumn::orc_format

@@ -82,10 +82,10 @@ Status Writing(const std::function<void()>& call) {
 
 class RowWriter final : public RowSink {
  public:
-  RowWriter(FileWriter& out, const Type& schema)
-      : compression_(CompressionFor(schema)), stream_(out), type_(LibraryTypeOf(schema)) {
+  RowWriter(FileWriter& out, const Type& schema, Compression compression, uint64_t stripe_bytes)
+      : compression_(compression), stream_(out), type_(LibraryTypeOf(schema)) {
     orc::WriterOptions options;
-    options.setStripeSize(kStripeBytes).setDictionaryKeySizeThreshold(kDictionaryThreshold);
+    options.setStripeSize(stripe_bytes).setDictionaryKeySizeThreshold(kDictionaryThreshold);
     options.setCompression(static_cast<orc::CompressionKind>(compression_.codec))
         .setCompressionBlockSize(compression_.block_size)
         .setOutputBufferCapacity(compression_.block_size)
@@ -128,7 +128,18 @@ class RowWriter final : public RowSink {
 
 Result<std::unique_ptr<RowSink>> WriteRows(FileWriter& out, const Type& schema) {
   std::unique_ptr<RowSink> writer;
-  RC_TRY(Writing([&] { writer = std::make_unique<RowWriter>(out, schema); }));
+  RC_TRY(Writing([&] {
+    writer = std::make_unique<RowWriter>(out, schema, CompressionFor(schema), kStripeBytes);
+  }));
+  return writer;
+}
+
+Result<std::unique_ptr<RowSink>> WriteBand(FileWriter& out, const Type& schema, Band band) {
+  std::unique_ptr<RowSink> writer;
+  RC_TRY(Writing([&] {
+    writer =
+        std::make_unique<RowWriter>(out, band.Within(schema), CompressionFor(schema), UINT64_MAX);
+  }));
   return writer;
 }
 

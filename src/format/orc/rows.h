@@ -3,15 +3,20 @@
 
 #include <memory>
 
+#include "format/band.h"
 #include "format/rows.h"
 #include "storage/storage.h"
 
 namespace recolumn::orc_format {
 
-/// Fails unless the file has this schema.
-Result<std::unique_ptr<RowSource>> ReadRows(FileReader& file, const Type& schema);
+/// OpenColumnar of row_flow.h. Fails unless the file has this schema.
+Result<std::unique_ptr<RowSource>> ReadRows(FileReader& file, const Type& schema,
+                                            const std::vector<size_t>& wanted);
 
 /// The leaves of `schema` have their stored forms. It holds no union.
 Result<std::unique_ptr<RowSink>> WriteRows(FileWriter& out, const Type& schema);
+
+/// The same for one band of the schema, with all its rows in one stripe.
+Result<std::unique_ptr<RowSink>> WriteBand(FileWriter& out, const Type& schema, Band band);
 
 }  // namespace recolumn::orc_format

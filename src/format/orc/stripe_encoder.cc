@@ -2,11 +2,15 @@
 
 #include <algorithm>
 #include <functional>
+#include <list>
 #include <numeric>
 #include <orc/OrcFile.hh>
+#include <ranges>
 #include <set>
 
+#include "format/band.h"
 #include "format/orc/batches.h"
+#include "format/orc/join.h"
 #include "format/orc/rows.h"
 #include "format/orc/stripe.h"
 #include "format/orc/types.h"
@@ -33,7 +37,7 @@ class MemoryStream final : public orc::OutputStream {
   MemoryFile& file_;
 };
 
-Result<orc::WriterOptions> OptionsLike(const OrcFile& model, FileReader& file) {
+Result<orc::WriterOptions> OptionsLike(const OrcFile& model, FileReader& file, Band band) {
   const orc::Reader& reader = *model.reader;
   orc::WriterOptions options;
   // The plan has chosen the stripe's size.
@@ -49,16 +53,39 @@ Result<orc::WriterOptions> OptionsLike(const OrcFile& model, FileReader& file) {
   RC_ASSIGN(const Stripe first, ReadStripe(file, model.tail, stripes.front(),
                                            reader.getType().getMaximumColumnId() + 1));
   std::set<uint64_t> filtered;
+  const uint64_t first_id = reader.getType().getSubtype(band.first)->getColumnId();
+  const uint64_t last_id = reader.getType().getSubtype(band.end - 1)->getMaximumColumnId();
   for (const Stream& stream : first.streams) {
-    if (stream.kind == orc::StreamKind_BLOOM_FILTER_UTF8) filtered.insert(stream.column);
+    if (stream.kind == orc::StreamKind_BLOOM_FILTER_UTF8 && stream.column >= first_id &&
+        stream.column <= last_id)
+      filtered.insert(stream.column - first_id + 1);
   }
   return options.setColumnsUseBloomFilter(filtered);
 }
 
-// Calls `visit` with the rows as one struct.
-void ReadRange(const OrcFile& file, int64_t first_row, int64_t rows,
+// Without the attributes, which stay in the model's footer.
+std::unique_ptr<orc::Type> Copy(const orc::Type& type) {
+  const auto child = [&](uint64_t i) { return Copy(*type.getSubtype(i)); };
+  const orc::TypeKind kind = type.getKind();
+  if (kind == orc::LIST) return orc::createListType(child(0));
+  if (kind == orc::MAP) return orc::createMapType(child(0), child(1));
+  if (kind == orc::DECIMAL) return orc::createDecimalType(type.getPrecision(), type.getScale());
+  if (kind == orc::CHAR || kind == orc::VARCHAR)
+    return orc::createCharType(kind, type.getMaximumLength());
+  auto copy = orc::createPrimitiveType(kind);
+  for (uint64_t i = 0; i < type.getSubtypeCount(); ++i)
+    kind == orc::STRUCT ? copy->addStructField(type.getFieldName(i), child(i))
+                        : copy->addUnionChild(child(i));
+  return copy;
+}
+
+// Calls `visit` with the rows as one struct, of those columns of the band that the file has.
+void ReadRange(const OrcFile& file, Band band, int64_t first_row, int64_t rows,
                const std::function<void(Column&)>& visit) {
-  const auto reader = file.reader->createRowReader(orc::RowReaderOptions());
+  std::list<uint64_t> columns;
+  for (size_t i = band.first; i < std::min(band.end, file.schema.children.size()); ++i)
+    columns.push_back(i);
+  const auto reader = file.reader->createRowReader(orc::RowReaderOptions().include(columns));
   if (first_row > 0) reader->seekToRow(first_row);
   Column root;
   for (std::unique_ptr<orc::ColumnVectorBatch> batch; rows > 0;
@@ -70,48 +97,75 @@ void ReadRange(const OrcFile& file, int64_t first_row, int64_t rows,
     visit(root);
   }
 }
-}  // namespace
 
-Result<std::unique_ptr<MemoryFile>> EncodeStripe(const MergeTask& task, const MergeSegment& segment,
-                                                 const OrcFile& model, FileReader& model_file,
-                                                 const TaskResources& resources) {
+Result<std::unique_ptr<MemoryFile>> EncodeBand(const MergeTask& task, const MergeSegment& segment,
+                                               Band band, const OrcFile& model,
+                                               FileReader& model_file,
+                                               const TaskResources& resources,
+                                               ColumnFingerprint& written) {
   auto encoded = std::make_unique<MemoryFile>(FileEntry{task.output});
   MemoryStream stream(*encoded);
-  RC_ASSIGN(const orc::WriterOptions options, OptionsLike(model, model_file));
-  const orc::Type& type = model.reader->getType();
-  const auto writer = orc::createWriter(type, &stream, options);
+  RC_ASSIGN(const orc::WriterOptions options, OptionsLike(model, model_file, band));
+  const Type schema = band.Within(model.schema);
+  const orc::Type& all = model.reader->getType();
+  const auto type = orc::createStructType();
+  for (const size_t i : band.Columns())
+    type->addStructField(all.getFieldName(i), Copy(*all.getSubtype(i)));
+  const auto writer = orc::createWriter(*type, &stream, options);
   const auto batch = writer->createRowBatch(1);
-  ColumnFingerprint written;
   const auto write = [&](Column& root) {
     // A source may lack the last columns.
-    for (size_t i = root.children.size(); i < model.schema.children.size(); ++i)
-      root.children.emplace_back().Reset(model.schema.children[i].type, root.CountPresent());
-    written.Add(root, model.schema);
-    FillBatch(type, root, *batch);
+    const size_t stored = root.children.size();
+    for (size_t i = stored; i < schema.children.size(); ++i)
+      root.children.emplace_back().Reset(schema.children[i].type, root.CountPresent());
+    written.Add(root, schema);
+    FillBatch(*type, root, *batch);
     writer->add(*batch);
+    root.children.resize(stored);
   };
-  int64_t rows = 0;
   for (const MergePiece& piece : segment.pieces) {
     RC_TRY(resources.progress.CheckCancelled());
     RC_ASSIGN(const auto source, OpenForMerge(resources.storage, task.sources[piece.source]));
     const auto add = [&](const OrcFile& file) -> Status {
       RC_ASSIGN(const std::vector<Stripe> stripes, ListStripes(file.tail));
-      ReadRange(file, stripes.at(piece.group).first_row + piece.first_row, piece.rows,
-                [&](Column& root) {
-                  write(root);
-                  root.children.resize(file.schema.children.size());
-                });
+      ReadRange(file, band, stripes.at(piece.group).first_row + piece.first_row, piece.rows, write);
       return {};
     };
     RC_TRY(WithOrcFile(*source, add));
-    rows += piece.rows;
-    resources.progress.Advance(piece.bytes);
+
+    resources.progress.Advance(piece.bytes * band.size() / model.schema.children.size());
   }
   writer->close();
-  const auto verify = [&](const OrcFile& file) {
-    ColumnFingerprint found;
-    ReadRange(file, 0, rows, [&](const Column& root) { found.Add(root, model.schema); });
-    return Expect(found.value() == written.value(), "the values differ from the sources'");
+  return encoded;
+}
+
+}  // namespace
+
+Result<std::unique_ptr<MemoryFile>> EncodeStripe(const MergeTask& task, const MergeSegment& segment,
+                                                 const OrcFile& model, FileReader& model_file,
+                                                 const TaskResources& resources) {
+  const std::vector<Band> bands = BandsOf(model.schema, resources.most_leaves);
+  std::vector<ColumnFingerprint> written(bands.size());
+  std::unique_ptr<MemoryFile> encoded;
+  BandFiles files;
+  for (const auto& [band, fingerprint] : std::views::zip(bands, written)) {
+    if (encoded) files.push_back(std::move(encoded));
+    RC_ASSIGN(encoded, EncodeBand(task, segment, band, model, model_file, resources, fingerprint));
+  }
+  if (!files.empty()) {
+    files.push_back(std::exchange(encoded, std::make_unique<MemoryFile>(FileEntry{task.output})));
+    Splicer splicer(*encoded);
+    RC_TRY(JoinBands({&files, 1}, splicer));
+  }
+  const auto verify = [&](const OrcFile& file) -> Status {
+    for (const auto& [band, expected] : std::views::zip(bands, written)) {
+      const Type schema = band.Within(model.schema);
+      ColumnFingerprint found;
+      ReadRange(file, band, 0, file.reader->getNumberOfRows(),
+                [&](const Column& root) { found.Add(root, schema); });
+      RC_TRY(Expect(found.value() == expected.value(), "the values differ from the sources'"));
+    }
+    return {};
   };
   RC_TRY(AsVerification(WithOrcFile(*encoded, verify), model_file));
   return encoded;

@@ -10,7 +10,9 @@
 #include <span>
 
 #include "format/arrow_streams.h"
+#include "format/band.h"
 #include "format/output.h"
+#include "format/parquet/group_splicer.h"
 #include "format/parquet/leaf_cursor.h"
 #include "format/parquet/library.h"
 #include "format/parquet/tally.h"
@@ -18,8 +20,9 @@
 namespace recolumn::parquet_format {
 namespace {
 
-// So many sources are open at a time.
+// So many sources are open at a time, or fewer if their footers have more than so many leaves.
 constexpr size_t kSourcesAtOnce = 64;
+constexpr size_t kOpenLeaves = 32'000;
 constexpr int64_t kRowsAtOnce = 8192;
 
 struct Source {
@@ -37,7 +40,7 @@ std::shared_ptr<parquet::FileMetaData> LibraryFooterOf(const Footer& model) {
 }
 
 Result<std::shared_ptr<parquet::WriterProperties>> PropertiesLike(
-    const Footer& model, const parquet::SchemaDescriptor& schema, int64_t rows) {
+    const Footer& model, const parquet::SchemaDescriptor& schema, size_t first_leaf, int64_t rows) {
   parquet::WriterProperties::Builder properties;
   // The older names of the encodings are those that Hive 3 knows.
   properties.version(parquet::ParquetVersion::PARQUET_1_0)
@@ -46,7 +49,7 @@ Result<std::shared_ptr<parquet::WriterProperties>> PropertiesLike(
   properties.dictionary_pagesize_limit(kDictionaryBytes)
       ->set_size_statistics_level(parquet::SizeStatisticsLevel::None);
   for (int leaf = 0; !model.groups().empty() && leaf < schema.num_columns(); ++leaf) {
-    const Chunk chunk = model.ChunkAt(0, leaf);
+    const Chunk chunk = model.ChunkAt(0, first_leaf + leaf);
     const auto path = schema.Column(leaf)->path();
     RC_ASSIGN(const auto codec, CompressionOf(chunk));
     properties.compression(path, codec);
@@ -68,24 +71,49 @@ class GroupEncoder {
         fingerprints_(leaves_.size()) {}
 
   Result<EncodedGroup> Run(std::span<const MergePiece> pieces) {
-    EncodedGroup encoded{std::make_unique<MemoryFile>(FileEntry{task_.output})};
     const auto footer = LibraryFooterOf(model_);
-    const int64_t rows =
-        std::ranges::fold_left(pieces | std::views::transform(&MergePiece::rows), 0L, std::plus());
-    RC_ASSIGN(const auto properties, PropertiesLike(model_, *footer->schema(), rows));
-    const auto writer = parquet::ParquetFileWriter::Open(
-        std::make_shared<WriterStream>(*encoded.file),
-        std::static_pointer_cast<parquet::schema::GroupNode>(footer->schema()->schema_root()),
-        properties);
-    parquet::RowGroupWriter* group = writer->AppendBufferedRowGroup();
-    for (const auto some : std::views::chunk(pieces, kSourcesAtOnce)) RC_TRY(Add(some, *group));
-    writer->Close();
+    BandFiles files;
+    EncodedGroup encoded;
+    for (const Band band : BandsOf(model_.schema().type, resources_.most_leaves)) {
+      if (encoded.file) files.push_back(std::move(encoded.file));
+      RC_ASSIGN(encoded.file, EncodeBand(*footer->schema()->group_node(), band, pieces));
+    }
+    if (!files.empty()) {
+      files.push_back(
+          std::exchange(encoded.file, std::make_unique<MemoryFile>(FileEntry{task_.output})));
+      Splicer splicer(*encoded.file);
+      RC_TRY(JoinBands({&files, 1}, splicer));
+    }
     for (const Fingerprint& fingerprint : fingerprints_)
       encoded.fingerprints.push_back(fingerprint.value());
     return encoded;
   }
 
  private:
+  Result<std::unique_ptr<MemoryFile>> EncodeBand(const parquet::schema::GroupNode& all, Band band,
+                                                 std::span<const MergePiece> pieces) {
+    parquet::schema::NodeVector columns;
+    for (const size_t column : band.Columns())
+      columns.push_back(all.field(static_cast<int>(column)));
+    const auto root = std::static_pointer_cast<parquet::schema::GroupNode>(
+        parquet::schema::GroupNode::Make(all.name(), all.repetition(), columns));
+    parquet::SchemaDescriptor schema;
+    schema.Init(root);
+    const size_t first_leaf = model_.schema().root.children[band.first].first_leaf;
+    const int64_t rows =
+        std::ranges::fold_left(pieces | std::views::transform(&MergePiece::rows), 0L, std::plus());
+    RC_ASSIGN(const auto properties, PropertiesLike(model_, schema, first_leaf, rows));
+    auto file = std::make_unique<MemoryFile>(FileEntry{task_.output});
+    const auto writer =
+        parquet::ParquetFileWriter::Open(std::make_shared<WriterStream>(*file), root, properties);
+    parquet::RowGroupWriter* group = writer->AppendBufferedRowGroup();
+    const size_t at_once = std::clamp<size_t>(kOpenLeaves / leaves_.size(), 1, kSourcesAtOnce);
+    for (const auto some : std::views::chunk(pieces, at_once))
+      RC_TRY(Add(some, first_leaf, *group));
+    writer->Close();
+    return file;
+  }
+
   Status Open(const FileEntry& entry, Source& source) const {
     RC_ASSIGN(source.file, OpenForMerge(resources_.storage, entry));
     RC_ASSIGN(source.footer, Footer::Read(*source.file, Footer::ForPages));
@@ -98,7 +126,8 @@ class GroupEncoder {
     return next == own.size() ? Status() : ChangedSincePlanned();
   }
 
-  Status Add(std::span<const MergePiece> pieces, parquet::RowGroupWriter& group) {
+  Status Add(std::span<const MergePiece> pieces, size_t first_leaf,
+             parquet::RowGroupWriter& group) {
     RC_TRY(resources_.progress.CheckCancelled());
     std::vector<Source> sources(pieces.size());
     // The pieces of one file share the first one's reader.
@@ -112,16 +141,17 @@ class GroupEncoder {
       for (size_t i = 0; i < pieces.size(); ++i) {
         const Source& source = sources[owners[i]];
         RC_TRY(Guarded(*source.file, [&] {
-          return AddLeaf(source, pieces[i], leaf, *group.column(static_cast<int>(leaf)));
+          return AddLeaf(source, pieces[i], first_leaf + leaf,
+                         *group.column(static_cast<int>(leaf)));
         }));
       }
       return {};
     };
-    RC_TRY(resources_.pool.ForEach(leaves_.size(), add_leaf));
+    RC_TRY(resources_.pool.ForEach(group.num_columns(), add_leaf));
     // Freeing a footer costs about as much as reading it.
     return resources_.pool.ForEach(pieces.size(), [&](size_t i) {
       sources[i] = {};
-      resources_.progress.Advance(pieces[i].bytes);
+      resources_.progress.Advance(pieces[i].bytes * group.num_columns() / std::ssize(leaves_));
       return Status();
     });
   }

@@ -17,7 +17,8 @@ constexpr int64_t kBatchBytes = int64_t{4} << 20;
 
 class RowReader final : public RowSource {
  public:
-  RowReader(Footer footer, WorkerPool& pool) : footer_(std::move(footer)), pool_(pool) {}
+  RowReader(Footer footer, std::vector<size_t> wanted, WorkerPool& pool)
+      : footer_(std::move(footer)), wanted_(std::move(wanted)), pool_(pool) {}
 
   Result<bool> Next(RowBatch& batch) override {
     while (left_ == 0) {
@@ -27,12 +28,13 @@ class RowReader final : public RowSource {
     const Schema& schema = footer_.schema();
     batch.rows = std::min(left_, batch_rows_);
     batch.columns.resize(schema.type.children.size());
-    const auto read = [&](size_t i) {
+    const auto read = [&](size_t turn) {
+      const size_t i = wanted_[turn];
       batch.columns[i].Reset(schema.type.children[i].type);
       return Assemble(schema.root.children[i], schema.type.children[i].type, {}, batch.rows,
                       batch.rows, batch.columns[i]);
     };
-    RC_TRY(pool_.ForEach(batch.columns.size(), read));
+    RC_TRY(pool_.ForEach(wanted_.size(), read));
     batch.numbers.resize(batch.rows);
     std::iota(batch.numbers.begin(), batch.numbers.end(), row_ + 1);
     row_ += batch.rows;
@@ -47,14 +49,20 @@ class RowReader final : public RowSource {
 
  private:
   Status OpenGroup() {
+    const Schema& schema = footer_.schema();
     cursors_.clear();
-    const thrift::Value& group = footer_.groups()[group_];
-    for (size_t leaf = 0; leaf < footer_.schema().leaves.size(); ++leaf) {
-      const Chunk chunk = footer_.ChunkAt(group_, leaf);
-      RC_ASSIGN(auto reader, ChunkReader::Open(chunk));
-      cursors_.emplace_back(std::move(reader), chunk.leaf.levels);
-      left_ = chunk.rows;
+    cursors_.resize(schema.leaves.size());
+    for (const size_t column : wanted_) {
+      const size_t first = schema.root.children[column].first_leaf;
+      const size_t end = first + CountLeaves(schema.type.children[column].type);
+      for (size_t leaf = first; leaf < end; ++leaf) {
+        const Chunk chunk = footer_.ChunkAt(group_, leaf);
+        RC_ASSIGN(auto reader, ChunkReader::Open(chunk));
+        cursors_[leaf] = std::make_unique<LeafCursor>(std::move(reader), chunk.leaf.levels);
+      }
     }
+    const thrift::Value& group = footer_.groups()[group_];
+    if (!schema.leaves.empty()) left_ = footer_.ChunkAt(group_, 0).rows;
     const int64_t row_bytes =
         group[row_group::kUncompressedSize].number / std::max<int64_t>(left_, 1);
     batch_rows_ =
@@ -76,12 +84,12 @@ class RowReader final : public RowSource {
       ++inner.repetition;
     }
     if (CountLeaves(type) == 0) return Damaged(footer_.file(), "it has a struct with no field");
-    if (!type.IsNested()) RC_TRY(cursors_[field.first_leaf].Take(rows, out.values));
+    if (!type.IsNested()) RC_TRY(cursors_[field.first_leaf]->Take(rows, out.values));
     for (size_t i = 0; i < field.children.size(); ++i) {
       RC_TRY(Assemble(field.children[i], type.children[i].type, inner, rows, std::nullopt,
                       out.children[i]));
     }
-    CountEntries(cursors_[field.first_leaf].taken(), above, own, inner, out);
+    CountEntries(cursors_[field.first_leaf]->taken(), above, own, inner, out);
     const size_t below = inner == own
                              ? out.CountPresent()
                              : std::accumulate(out.lengths.begin(), out.lengths.end(), size_t{0});
@@ -114,8 +122,9 @@ class RowReader final : public RowSource {
   }
 
   Footer footer_;
+  std::vector<size_t> wanted_;
   WorkerPool& pool_;
-  std::vector<LeafCursor> cursors_;
+  std::vector<std::unique_ptr<LeafCursor>> cursors_;  // By leaf, of the wanted columns.
   size_t group_ = 0;
   int64_t row_ = 0;
   int64_t left_ = 0;  // Rows of the open group.
@@ -125,10 +134,10 @@ class RowReader final : public RowSource {
 }  // namespace
 
 Result<std::unique_ptr<RowSource>> ReadRows(FileReader& file, const Type& schema,
-                                            WorkerPool& pool) {
-  RC_ASSIGN(Footer footer, Footer::Read(file));
+                                            const std::vector<size_t>& wanted, WorkerPool& pool) {
+  RC_ASSIGN(Footer footer, Footer::Read(file, Footer::ForPages));
   if (footer.schema().type != schema) return ChangedSincePlanned();
-  return std::make_unique<RowReader>(std::move(footer), pool);
+  return std::make_unique<RowReader>(std::move(footer), wanted, pool);
 }
 
 }  // namespace recolumn::parquet_format

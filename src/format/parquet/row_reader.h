@@ -9,7 +9,8 @@
 
 namespace recolumn::parquet_format {
 
-/// Fails unless the file has this schema.
-Result<std::unique_ptr<RowSource>> ReadRows(FileReader& file, const Type& schema, WorkerPool& pool);
+/// OpenColumnar of row_flow.h. Fails unless the file has this schema.
+Result<std::unique_ptr<RowSource>> ReadRows(FileReader& file, const Type& schema,
+                                            const std::vector<size_t>& wanted, WorkerPool& pool);
 
 }  // namespace recolumn::parquet_format

@@ -95,8 +95,10 @@ struct PartialSlots {
 
 class RowWriter final : public RowSink {
  public:
-  RowWriter(FileWriter& out, Type schema)
-      : schema_(std::move(schema)), stream_(std::make_shared<WriterStream>(out)) {
+  RowWriter(FileWriter& out, Type schema, int64_t group_bytes)
+      : schema_(std::move(schema)),
+        group_bytes_(group_bytes),
+        stream_(std::make_shared<WriterStream>(out)) {
     int leaves = 0;
     for (const Field& column : schema_.children) {
       first_leaves_.push_back(leaves);
@@ -137,7 +139,7 @@ class RowWriter final : public RowSink {
   Status EndBatch(size_t /*rows*/) override {
     RC_TRY(Writing([&] {
       if (group_->total_compressed_bytes() + group_->total_compressed_bytes_written() >=
-          kGroupBytes) {
+          group_bytes_) {
         std::exchange(group_, nullptr)->Close();
       }
       return Status();
@@ -183,6 +185,7 @@ class RowWriter final : public RowSink {
   }
 
   Type schema_;
+  int64_t group_bytes_;
   std::vector<int> first_leaves_;
   std::shared_ptr<WriterStream> stream_;
   std::unique_ptr<parquet::ParquetFileWriter> file_;
@@ -194,8 +197,14 @@ class RowWriter final : public RowSink {
 
 Result<std::unique_ptr<RowSink>> WriteRows(FileWriter& out, const Type& schema,
                                            const Parameters& metadata) {
-  auto writer = std::make_unique<RowWriter>(out, schema);
+  auto writer = std::make_unique<RowWriter>(out, schema, kGroupBytes);
   RC_TRY(writer->Open(metadata));
+  return writer;
+}
+
+Result<std::unique_ptr<RowSink>> WriteBand(FileWriter& out, const Type& schema, Band band) {
+  auto writer = std::make_unique<RowWriter>(out, band.Within(schema), INT64_MAX);
+  RC_TRY(writer->Open({}));
   return writer;
 }
 
