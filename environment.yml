@@ -37,7 +37,6 @@ dependencies:
   - wheel=0.48.0
   # Tests, their independent readers, and the benchmark's peers
   - gtest=1.17.0
-  - rapidcheck=2023.4.13
   - python=3.13.16
   - pytest=9.1.1
   - pyarrow=25.0.0
@@ -45,6 +44,7 @@ dependencies:
   - polars=1.44.2
   - pandas=3.0.6
   - boto3=1.43.107
+  - matplotlib-base=3.11.2
   # Lint
   - clang-22=22.1.0
   - clang-format=22.1.0

@@ -8,9 +8,20 @@ import re
 from datetime import date
 from pathlib import Path
 
-from bench.timing import CHECKOUT
+from bench.timing import CHECKOUT, RESULTS
 
-SUITES = ("alter", "orc", "convert", "compact", "ingest", "spark", "million", "check", "remote")
+SUITES = (
+    "alter",
+    "orc",
+    "convert",
+    "compact",
+    "ingest",
+    "spark",
+    "million",
+    "scale",
+    "check",
+    "remote",
+)
 
 
 def machine() -> str:
@@ -34,8 +45,7 @@ def main() -> None:
         method = f"`python -m bench {suite} --repeats {arguments.repeats}`"
         page = f"# {suite}\n\n{method}, {date.today()}, on {machine()}.\n\n{figures}"
         print(page)
-        (CHECKOUT / "bench" / "results").mkdir(exist_ok=True)
-        (CHECKOUT / "bench" / "results" / f"{suite}.md").write_text(page)
+        (RESULTS / f"{suite}.md").write_text(page)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+from collections.abc import Callable
 from pathlib import Path
 
 import pyarrow as pa
@@ -33,3 +34,37 @@ def stored_type(field: pa.Field) -> pa.DataType:
     if field.name == "l_orderkey" or pa.types.is_string_view(field.type):
         return pa.string()
     return pa.decimal128(12, 2) if pa.types.is_decimal(field.type) else field.type
+
+
+def derive(
+    work: Path, name: str, shape: Callable[[pa.Table], pa.Table], codec: str = "snappy"
+) -> Path:
+    """Another table of as many files, each made from one of lineitem's."""
+    table, draft = work / name, work / "draft"
+    if not table.exists():
+        sources = sorted(make(work).iterdir())
+        draft.mkdir(exist_ok=True)
+        for source in sources:
+            rows = shape(pq.read_table(source))
+            pq.write_table(
+                rows, draft / source.name, compression=codec, store_decimal_as_integer=True
+            )
+        draft.rename(table)
+    return table
+
+
+def with_200_columns(rows: pa.Table) -> pa.Table:
+    """Stretches of the rows, side by side."""
+    count = len(rows) // 13
+    stretches = (rows.slice(n * count, count) for n in range(13))
+    columns = [
+        (f"{name}_{n}" if n else name, stretch[name])
+        for n, stretch in enumerate(stretches)
+        for name in rows.column_names
+    ]
+    return pa.table(dict(columns[:200]))
+
+
+def with_a_struct(rows: pa.Table) -> pa.Table:
+    names = ["l_quantity", "l_extendedprice", "l_discount", "l_tax"]
+    return rows.drop_columns(names).append_column("amounts", rows.select(names).to_struct_array())

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from bench import lineitem, rewrite_peers
-from bench.alter import CHANGES, totals
+from bench.alter import KEY, PRICE, totals
 from bench.timing import CHECKOUT, Contender, interleave, markdown_table, time_call
 from bench.trial import Trial
 from conformance.spark import Spark
@@ -19,7 +19,7 @@ def run(work: Path, repeats: int) -> str:
         spark.run(
             "import sys; sys.path.insert(0, folder)", folder=str(CHECKOUT / "build" / "python")
         )
-        for change in CHANGES[:2]:
+        for change in (KEY, PRICE):
             trial = Trial(table, partial(totals, change), totals(change, table))
             alter = partial(spark.run, ALTER, table=str(table), change=change.words)
             ours = Contender(

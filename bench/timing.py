@@ -11,6 +11,7 @@ from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 PROGRAM = CHECKOUT / "build" / "bin" / "recolumn"
+RESULTS = CHECKOUT / "bench" / "results"
 
 # A child inherits its parent's peak memory, so a small process stands in between.
 MEASURE = """

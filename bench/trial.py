@@ -11,6 +11,11 @@ from typing import Any
 
 from bench.timing import PROGRAM, Contender, Sample, time_call, time_program
 
+METHOD = (
+    "Seconds until the output is synced: the median, and the range. recolumn is timed as a whole"
+    " process, verification included; the peers are timed warm, without their start-up."
+)
+
 
 def copy_files(table: Path, out: Path) -> None:
     subprocess.run(["cp", *table.iterdir(), out], check=True)
@@ -51,12 +56,9 @@ class Trial:
 
         return Contender(name, partial(time_call, write), clear)
 
-    def introduction(self) -> str:
+    def size(self) -> str:
         sizes = [path.stat().st_size for path in self.table.iterdir()]
-        return (
-            f"{self.expected[0]:,} rows,"
-            f" {sum(sizes) / 10**6:.0f} MB in {len(sizes):,} files, in the page cache."
-            " Seconds until the output is synced: the median, and the range."
-            " recolumn is timed as a whole process,"
-            " verification included; the peers are timed warm, without their start-up.\n\n"
-        )
+        return f"{self.expected[0]:,} rows, {sum(sizes) / 10**6:.0f} MB in {len(sizes):,} files"
+
+    def introduction(self) -> str:
+        return f"{self.size()}, in the page cache. {METHOD}\n\n"
