@@ -30,10 +30,16 @@ add_compile_options($<$<PLATFORM_ID:Linux>:-fno-semantic-interposition>)
 file(CONFIGURE OUTPUT nothing.cc CONTENT "")
 file(STRINGS tools/precompiled.h common_headers REGEX "^#include")
 list(TRANSFORM common_headers REPLACE "#include " "")
+# They never compile to the same bytes twice, so ccache is told what they are made of.
+function(name_precompiled_headers target)
+  file(CONFIGURE OUTPUT CMakeFiles/${target}.dir/cmake_pch.hxx.gch.sum
+       CONTENT "${target} $ENV{CONDA_PREFIX} ${common_headers}")
+endfunction()
 foreach(kind fast small)
   add_library(${kind}_headers OBJECT ${PROJECT_BINARY_DIR}/nothing.cc)
   target_link_libraries(${kind}_headers PRIVATE fmt::fmt)
   target_precompile_headers(${kind}_headers PRIVATE ${common_headers})
+  name_precompiled_headers(${kind}_headers)
 endforeach()
 
 # Code that runs once for a command or a file, and is quicker to compile with little optimisation.
@@ -115,6 +121,7 @@ target_link_libraries(unit_tests PRIVATE ${previous_room} GTest::gtest_main GTes
 # Test bodies are slow to optimise and quick to run.
 target_compile_options(unit_tests PRIVATE -O0 -Wno-dangling-else)
 target_precompile_headers(unit_tests PRIVATE ${common_headers} <gmock/gmock.h>)
+name_precompiled_headers(unit_tests)
 
 add_executable(fuzz EXCLUDE_FROM_ALL tests/fuzz/main.cc tests/fuzz/targets.cc)
 target_link_libraries(fuzz PRIVATE recolumn_plan)

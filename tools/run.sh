@@ -8,5 +8,5 @@ PATH=$CONDA_PREFIX/bin:$CONDA_PREFIX/$(uname -m)-conda-linux-gnu/bin:$PATH
 # CCACHE_BASEDIR lets checkouts in different folders share compiled objects.
 export CONDA_PREFIX CCACHE_BASEDIR=$checkout CCACHE_NOHASHDIR=1
 # Without this, ccache passes over every file that uses a precompiled header.
-export CCACHE_SLOPPINESS=pch_defines,time_macros
+export CCACHE_SLOPPINESS=pch_defines,time_macros CCACHE_PCH_EXTSUM=1
 exec "$@"
