@@ -33,7 +33,8 @@ Status ReadJson(std::string_view text, const std::function<Status(Json&)>& read)
     Json document = Json::parse(text);
     return read(document);
   } catch (const Json::exception& error) {
-    return Fail(ErrorKind::kBadInput, error.what());
+    const std::string_view message = error.what();  // "[json.exception.kind] what happened"
+    return Fail(ErrorKind::kBadInput, std::string(message.substr(message.find(' ') + 1)));
   }
 }
 

@@ -37,6 +37,7 @@ bool IsWithin(std::string_view path, std::string_view folder) {
 }
 
 std::string_view RelativeTo(std::string_view path, std::string_view folder) {
+  if (!IsWithin(path, folder)) return path;
   path.remove_prefix(folder.size());
   if (path.starts_with('/')) path.remove_prefix(1);
   return path;

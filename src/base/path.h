@@ -23,7 +23,7 @@ std::string_view NameOf(std::string_view path);
 /// Whether `path` is `folder` or lies below it. "foo_raw" is not within "foo".
 bool IsWithin(std::string_view path, std::string_view folder);
 
-/// `path` must be within `folder`. The folder itself gives an empty text.
+/// The folder itself gives an empty text. A path that is not within it stays as it is.
 std::string_view RelativeTo(std::string_view path, std::string_view folder);
 
 /// Whether joining `path` to a folder stays below that folder.

@@ -55,11 +55,8 @@ void FindSkew(const Scene& scene, std::vector<FolderSize> folders, Findings& fin
                 .severity = Severity::kNote,
                 .message = fmt::format("the table has {} of {} times the usual size or more",
                                        Counted(count, "partition"), kSkew),
-                .details = {{"largest",
-                             fmt::format("{}, {}",
-                                         IsWithin(largest, location) ? RelativeTo(largest, location)
-                                                                     : largest,
-                                         ByteSize(folders.front().bytes))},
+                .details = {{"largest", fmt::format("{}, {}", RelativeTo(largest, location),
+                                                    ByteSize(folders.front().bytes))},
                             {"median", ByteSize(median)}},
                 .advice = scene.Command("inspect", {}) + " draws the sizes"},
                files));

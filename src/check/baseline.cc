@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
 
@@ -13,8 +14,7 @@ namespace {
 
 std::string Below(std::string_view path, const std::string& location) {
   // A report holds only valid UTF-8, so names are compared as a report would spell them.
-  return nlohmann::json(IsWithin(path, location) ? RelativeTo(path, location) : path)
-      .dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  return Json(RelativeTo(path, location)).dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 bool IsAtLeast(const std::string& name, Outcome least) {
@@ -27,11 +27,10 @@ bool IsAtLeast(const std::string& name, Outcome least) {
 }  // namespace
 
 Result<Baseline> Baseline::Parse(std::string_view json) {
-  try {
-    const auto report = nlohmann::json::parse(json);
+  Baseline baseline;
+  const Status read = ReadJson(json, [&](const Json& report) {
     const std::string location = report.value("location", "");
-    Baseline baseline;
-    for (const auto& finding : report.at("findings").get_ref<const nlohmann::json::array_t&>()) {
+    for (const auto& finding : report.at("findings").get_ref<const Json::array_t&>()) {
       Entry entry{finding.at("message"), finding.at("severity") == "error", finding.at("outcomes")};
       for (const auto& file : finding.at("files"))
         entry.files.insert(Below(file.get_ref<const std::string&>(), location));
@@ -39,11 +38,11 @@ Result<Baseline> Baseline::Parse(std::string_view json) {
       baseline.by_code_and_column_[{finding.at("code"), column.is_null() ? "" : column}].push_back(
           std::move(entry));
     }
-    return baseline;
-  } catch (const nlohmann::json::exception& error) {
-    return Fail(ErrorKind::kBadInput, fmt::format("this is no report of check: {}", error.what()),
-                "make one with: recolumn check TABLE --json > report.json");
-  }
+    return Status();
+  });
+  if (read) return baseline;
+  return Fail(ErrorKind::kBadInput, "this is no report of check: " + read.error().what,
+              "make one with: recolumn check TABLE --json > report.json");
 }
 
 bool Baseline::Entry::IsAsBadAs(const Finding& finding) const {

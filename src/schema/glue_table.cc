@@ -4,15 +4,13 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/json.h"
 #include "schema/hive_type.h"
-#include "schema/shallow_json.h"
 #include "schema/table_parameters.h"
 #include "schema/type_text.h"
 
 namespace recolumn {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 // A member that is missing or null has the default value.
 template <typename T>
@@ -71,16 +69,14 @@ Json ColumnsJson(const std::vector<Field>& fields) {
 }  // namespace
 
 Result<TableDefinition> ParseGlueTable(std::string_view json) {
-  RC_ASSIGN(const Json parsed, ParseShallowJson(json));
-  try {
-    for (const char* wrapper : {"Table", "TableInput"}) {
-      if (parsed.contains(wrapper)) return DefinitionOf(parsed.at(wrapper));
-    }
-    return DefinitionOf(parsed);
-  } catch (const Json::exception& exception) {
-    return Fail(ErrorKind::kBadInput,
-                fmt::format("this is no Glue Table or TableInput: {}", JsonFault(exception)));
-  }
+  Result<TableDefinition> definition;
+  const Status read = ReadJson(json, [&](const Json& parsed) {
+    const char* wrapper = parsed.contains("Table") ? "Table" : "TableInput";
+    definition = DefinitionOf(parsed.contains(wrapper) ? parsed.at(wrapper) : parsed);
+    return Status();
+  });
+  if (read) return definition;
+  return Fail(ErrorKind::kBadInput, "this is no Glue Table or TableInput: " + read.error().what);
 }
 
 std::string GlueTableInput(const TableDefinition& table) {

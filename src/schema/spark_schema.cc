@@ -6,15 +6,13 @@
 #include <nlohmann/json.hpp>
 #include <unordered_map>
 
+#include "base/json.h"
 #include "base/text.h"
 #include "schema/hive_type.h"
-#include "schema/shallow_json.h"
 #include "schema/type_text.h"
 
 namespace recolumn {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 // Spark writes char and varchar as strings, and the column's true type under this metadata key.
 constexpr const char* kRawTypeKey = "__CHAR_VARCHAR_TYPE_STRING";
@@ -262,18 +260,15 @@ std::string TextOf(const Json& json) {
 // Calls `use` with the parsed JSON and the schema that it holds.
 template <typename T, typename Use>
 Result<T> WithSchema(std::string_view text, Use use) {
-  const auto malformed = [](std::string_view why) {
-    return Fail(ErrorKind::kBadInput, fmt::format("Spark's schema cannot be read: {}", why));
-  };
-  auto json = ParseShallowJson(text);
-  if (!json) return malformed(json.error().what);
-  try {
-    Type schema = TypeOf(*json);
-    if (!HasKind(*json, TypeKind::kStruct)) return malformed("it is not a struct");
-    return use(*json, std::move(schema));
-  } catch (const Json::exception& exception) {
-    return malformed(JsonFault(exception));
-  }
+  T result;
+  const Status read = ReadJson(text, [&](Json& json) -> Status {
+    Type schema = TypeOf(json);
+    if (!HasKind(json, TypeKind::kStruct)) return Fail(ErrorKind::kBadInput, "it is not a struct");
+    result = use(json, std::move(schema));
+    return {};
+  });
+  if (read) return result;
+  return Fail(ErrorKind::kBadInput, "Spark's schema cannot be read: " + read.error().what);
 }
 
 }  // namespace

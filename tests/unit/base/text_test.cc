@@ -36,5 +36,11 @@ TEST(Path, OnlyPlainRelativePathsStayBelow) {
   for (const char* path : {"", "/a", "../a", "a/../../b", "a//b"}) EXPECT_FALSE(StaysBelow(path));
 }
 
+TEST(Path, OneOutsideAFolderStaysWhole) {
+  EXPECT_EQ(RelativeTo("/d/foo/a", "/d/foo"), "a");
+  EXPECT_EQ(RelativeTo("/d/foo_raw/a", "/d/foo"), "/d/foo_raw/a");
+  EXPECT_EQ(RelativeTo("/o", "/d/foo"), "/o");
+}
+
 }  // namespace
 }  // namespace recolumn
