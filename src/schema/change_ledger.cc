@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <utility>
 
 #include "base/text.h"
 #include "schema/field_lookup.h"
@@ -124,7 +125,6 @@ Result<ChangeTarget> ChangeLedger::Rename(const ChangeTarget& target, const std:
     joins = true;
     renamed = {*declared};
   }
-  MoveUnsettled(target.path, &renamed.path);
   if (joins) {
     RC_TRY(RefuseIfBucketed(target, "join"));
     RC_TRY(RefuseIfBucketed(renamed, "join"));
@@ -135,6 +135,7 @@ Result<ChangeTarget> ChangeLedger::Rename(const ChangeTarget& target, const std:
   } else if (target.is_declared) {
     self->name = name;
   }
+  MoveUnsettled(target.path, &renamed.path);
   const std::string& spelled = renamed.path.back();
   RenameStored(target, spelled);
   for (std::string& column : bucket_columns_) {
@@ -168,7 +169,7 @@ Status ChangeLedger::JoinTypes(Type& kept, const Type& other, const ChangeTarget
   const std::string types = fmt::format("{} and {}", TypeText(kept), TypeText(other));
   if (!kept.IsNested() && !other.IsNested()) {
     const auto common = keeps_type ? kept : CommonLeafType(kept, other);
-    unsettled_[target.path] = {common.and_then(HiveTypeOf), types};
+    AddUnsettled(target.path, {common.and_then(HiveTypeOf), types});
     return {};
   }
   if (kept.kind != other.kind) {
@@ -337,18 +338,30 @@ Status ChangeLedger::RefuseIfInMapKey(const ChangeTarget& target, std::string_vi
   return {};
 }
 
+void ChangeLedger::AddUnsettled(const FieldPath& path, const Unsettled& leaf) {
+  const auto [entry, is_new] = unsettled_.try_emplace(path, leaf);
+  Unsettled& known = entry->second;
+  if (is_new || !known.common) return;
+  if (!leaf.common) {
+    known = leaf;
+    return;
+  }
+  known = {CommonLeafType(*known.common, *leaf.common),
+           fmt::format("{} and {}", TypeText(*known.common), TypeText(*leaf.common))};
+}
+
+// The schema has the field at `to` already. Without that, the field was dropped.
 void ChangeLedger::MoveUnsettled(const FieldPath& from, const FieldPath* to) {
-  std::map<FieldPath, Unsettled> moved;
-  for (auto& [path, leaf] : unsettled_) {
+  for (const auto& [path, leaf] : std::exchange(unsettled_, {})) {
     if (std::ranges::mismatch(from, path).in1 != from.end()) {
-      moved.emplace(path, std::move(leaf));
+      AddUnsettled(path, leaf);
     } else if (to != nullptr) {
-      FieldPath new_path = *to;
-      new_path.insert(new_path.end(), path.begin() + from.size(), path.end());
-      moved.emplace(std::move(new_path), std::move(leaf));
+      FieldPath moved = *to;
+      moved.insert(moved.end(), path.begin() + from.size(), path.end());
+      // A struct that it joined may spell the fields in another letter case.
+      AddUnsettled(LookUpField(schema(), moved).value_or(moved), leaf);
     }
   }
-  unsettled_ = std::move(moved);
 }
 
 void ChangeLedger::Record(const ChangeTarget& target, Edit edit, std::string summary) {

@@ -45,7 +45,7 @@ class ChangeLedger {
   Result<ResolvedChanges> Finish() &&;
 
  private:
-  // A leaf that a join left with two types in the files.
+  // A leaf that joins left with several types in the files.
   struct Unsettled {
     std::optional<Type> common;  // Empty if the user has to choose.
     std::string types;
@@ -57,6 +57,7 @@ class ChangeLedger {
   Status RefuseIfInMapKey(const ChangeTarget& target, std::string_view verb) const;
   Status JoinTypes(Type& kept, const Type& other, const ChangeTarget& target, bool keeps_type);
   void RenameStored(const ChangeTarget& target, const std::string& name);
+  void AddUnsettled(const FieldPath& path, const Unsettled& leaf);
   void MoveUnsettled(const FieldPath& from, const FieldPath* to);
   void Record(const ChangeTarget& target, Edit edit, std::string summary);
 

@@ -101,5 +101,16 @@ TEST(Changes, CanBeReversed) {
             FieldsText(scope.schema));
 }
 
+TEST(Changes, SeveralJoinsTakeATypeThatHoldsAll) {
+  for (const Changes& changes :
+       {Changes{"RENAME a TO c", "RENAME b TO c"}, Changes{"RENAME a TO b", "RENAME b TO c"}}) {
+    EXPECT_EQ(After(ScopeOf("a:bigint,b:smallint,c:int"), changes), "c:bigint");
+    EXPECT_THAT(After(ScopeOf("a:string,b:smallint,c:int"), changes), HasSubstr("and string"));
+  }
+  EXPECT_EQ(After(ScopeOf("a:struct<x:bigint>,b:struct<x:int>,c:struct<X:int>"),
+                  {"RENAME a TO b", "RENAME b TO c"}),
+            "c:struct<X:bigint>");
+}
+
 }  // namespace
 }  // namespace recolumn::texts
