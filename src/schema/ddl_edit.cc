@@ -110,11 +110,11 @@ Status SpliceSkew(const DdlSyntax& syntax, const TableEdit& edit, std::vector<Sp
 Status RequireConstraintsHold(const DdlSyntax& syntax, const TableEdit& edit) {
   for (const Field& column : syntax.table.columns.children) {
     const std::string lower = LowerCase(column.name);
-    const auto new_name = edit.NewNameOf(column.name);
     const bool is_named = syntax.constraints.named.contains(lower);
+    if (!is_named && !syntax.constraints.with_default.contains(lower)) continue;
+    const auto new_name = edit.NewNameOf(column.name);
     const bool changes_values = new_name && !edit.KeepsValuesOf(column.name);
-    if ((is_named && (new_name != column.name || changes_values)) ||
-        (changes_values && syntax.constraints.with_default.contains(lower))) {
+    if (changes_values || (is_named && new_name != column.name)) {
       return Fail(ErrorKind::kRefused,
                   fmt::format("cannot change {}: a constraint or a default depends on it",
                               NameText(column.name)),

@@ -71,8 +71,25 @@ char ByteOf(std::string_view text) {
   return error == std::errc() && end == text.data() + text.size() ? number : text.front();
 }
 
+// What ByteOf reads back, and a catalog can hold as UTF-8.
+std::string ByteText(char byte) {
+  const auto number = static_cast<int8_t>(byte);
+  return number < 0 || (byte >= '0' && byte <= '9') ? std::to_string(number) : std::string(1, byte);
+}
+
+// Lines are cut at single bytes, which would cut such a character in two.
+bool IsWideDelimiter(std::string_view key, std::string_view value) {
+  const bool is_delimiter =
+      key.ends_with(".delim") || key.ends_with("Char") || key == "serialization.format";
+  return is_delimiter && value.size() > 1 && static_cast<int8_t>(value.front()) < 0;
+}
+
 Status CheckFollowed(const Parameters& all) {
   for (const auto& [key, value] : all) {
+    if (IsWideDelimiter(key, value)) {
+      return Fail(ErrorKind::kUsage,
+                  fmt::format("its SerDe's {} is not ASCII, which recolumn does not follow", key));
+    }
     const auto* const known =
         std::ranges::find(kUnfollowed, key, [](const auto& entry) { return entry.first; });
     const bool is_harmless =
@@ -178,11 +195,12 @@ SerdeEntry EntryOf(const Serde& serde) {
            {"quoteChar", {dialect.quote}},
            {"escapeChar", {dialect.escape}}};
   } else if (dialect.kind == Kind::kDelimited) {
-    own["field.delim"] = own["serialization.format"] = dialect.separator();
+    own["field.delim"] = own["serialization.format"] = ByteText(dialect.separator());
     if (dialect.separators[1] != usual.separators[1])
-      own["collection.delim"] = dialect.separators[1];
-    if (dialect.separators[2] != usual.separators[2]) own["mapkey.delim"] = dialect.separators[2];
-    if (dialect.escape != 0) own["escape.delim"] = dialect.escape;
+      own["collection.delim"] = ByteText(dialect.separators[1]);
+    if (dialect.separators[2] != usual.separators[2])
+      own["mapkey.delim"] = ByteText(dialect.separators[2]);
+    if (dialect.escape != 0) own["escape.delim"] = ByteText(dialect.escape);
     if (dialect.null_text != usual.null_text) own["serialization.null.format"] = *dialect.null_text;
   }
   return entry;

@@ -21,6 +21,12 @@ void KeepDeclarable(FieldMapping& mapping) {
   if (HiveTypeOf(mapping.type) == mapping.casts.back()) mapping.casts.clear();
 }
 
+// Names and types alone miss a column that is dropped and added again, or swapped with another.
+bool KeepsPlaces(const FieldMapping& mapping) {
+  return std::ranges::equal(mapping.children | std::views::transform(&FieldMapping::source),
+                            std::views::iota(0, static_cast<int>(mapping.children.size())));
+}
+
 std::vector<std::string> SplitAtCommas(std::string_view text) {
   std::vector<std::string> names;
   for (const auto name : std::views::split(text, ','))
@@ -47,7 +53,9 @@ Result<TableEdit> TableEdit::Plan(const TableDefinition& table, std::span<const 
   TableEdit planned(table, std::move(mapping));
   planned.format_ = FormatAfter(edits);
   for (const Edit& edit : edits) {
-    if (edit.joins && edit.path.size() == 1) planned.joined_.push_back(edit.text);
+    if (edit.kind != Edit::Kind::kRename || edit.path.size() != 1) continue;
+    std::ranges::replace(planned.joined_, edit.path.front(), edit.text);
+    if (edit.joins) planned.joined_.push_back(edit.text);
   }
   return planned;
 }
@@ -107,8 +115,8 @@ Parameters TableEdit::NewParameters() const {
   Parameters parameters = table_->parameters;
   UpdateSparkSchema(parameters);
   if (format_) ReformatParameters(parameters, *format_);
-  if (format_.value_or(table_->format) == table_->format &&
-      TypeText(MappedType(mapping_)) == TypeText(table_->columns))
+  if (format_.value_or(table_->format) == table_->format && joined_.empty() &&
+      KeepsPlaces(mapping_) && TypeText(MappedType(mapping_)) == TypeText(table_->columns))
     return parameters;
 
   std::erase_if(parameters, [](const auto& entry) { return IsColumnStatistic(entry.first); });

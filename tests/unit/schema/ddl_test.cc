@@ -155,5 +155,38 @@ TEST(DdlReplay, KeepsOtherPeoplesEditsOrRefuses) {
               HasSubstr("the column z has been changed"));
 }
 
+TEST(Ddl, AJoinedColumnIsNoLongerSortedUnderAnyName) {
+  const std::string table =
+      "CREATE TABLE t (k int, a int, b int) CLUSTERED BY (k) SORTED BY (b) INTO 2 BUCKETS";
+  EXPECT_THAT(Edited(table, {"RENAME b TO c"}), HasSubstr("SORTED BY (c)"));
+  const std::string joined = Edited(table, {"RENAME a TO b", "RENAME b TO c"});
+  EXPECT_THAT(joined, HasSubstr("CLUSTERED BY (k) INTO 2 BUCKETS"));
+}
+
+TEST(Ddl, StatisticsGoWhenANameGetsOtherValues) {
+  const std::string table =
+      "CREATE TABLE t (a int, b int) TBLPROPERTIES ('COLUMN_STATS_ACCURATE'='true')";
+  EXPECT_EQ(Edited(table, {"DROP b", "ADD b int"}), "CREATE TABLE t (a int, b int)");
+  EXPECT_THAT(Edited(table, {"ALTER b COMMENT 'x'"}), HasSubstr("COLUMN_STATS_ACCURATE"));
+}
+
+TEST(Ddl, ADelimiterOfSeveralBytesIsNotFollowed) {
+  const auto table =
+      ParseTableDdl("CREATE TABLE t (a int) ROW FORMAT DELIMITED FIELDS TERMINATED BY '§'");
+  EXPECT_EQ(table.value().format, FileFormat::kOther);
+  EXPECT_THAT(table.value().unsupported, HasSubstr("field.delim"));
+  EXPECT_FALSE(
+      ParseDialect("org.apache.hadoop.hive.serde2.OpenCSVSerde", {{"quoteChar", "þ"}}, {}));
+}
+
+TEST(Ddl, EveryByteReadsBackAsADelimiter) {
+  for (int byte = 1; byte < 256; ++byte) {
+    Serde serde{FileFormat::kText};
+    serde.dialect.separators[0] = static_cast<char>(byte);
+    const auto table = ParseTableDdl("CREATE TABLE t (a int) " + StorageDdl(serde));
+    EXPECT_EQ(table.value().dialect, serde.dialect) << byte;
+  }
+}
+
 }  // namespace
 }  // namespace recolumn::texts
