@@ -4,6 +4,7 @@
 
 #include "schema/hive_type.h"
 #include "schema/merge.h"
+#include "schema/name_index.h"
 
 namespace recolumn::check {
 namespace {
@@ -20,10 +21,19 @@ class Aligner {
     const auto only_nulls = [&](size_t i) { return AllNull(first_leaves[i], first_leaves[i + 1]); };
 
     std::vector<bool> paired(stored.children.size());
+    // Made only when needed: most files have the table's names in the table's order.
+    std::optional<NameIndex> stored_names;
+    std::optional<NameIndex> declared_names;
+    const auto place_of = [&](const std::string& name, size_t i) -> std::optional<size_t> {
+      if (i < stored.children.size() && (by_position || stored.children[i].name == name)) return i;
+      if (by_position) return std::nullopt;
+      if (!stored_names) stored_names.emplace(stored.children);
+      return stored_names->Find(name);
+    };
     for (size_t i = 0; i < declared.children.size(); ++i) {
       const Field& field = declared.children[i];
       path_.push_back(field.name);
-      if (const auto place = PlaceOf(field.name, i, stored, by_position)) {
+      if (const auto place = place_of(field.name, i)) {
         paired[*place] = true;
         AlignField(field.type, stored.children[*place].type, first_leaves[*place],
                    only_nulls(*place));
@@ -34,7 +44,9 @@ class Aligner {
     }
     for (size_t i = 0; i < stored.children.size(); ++i) {
       const Field& field = stored.children[i];
-      if (paired[i] || FindChild(declared, field.name)) continue;
+      if (paired[i]) continue;
+      if (!declared_names) declared_names.emplace(declared.children);
+      if (declared_names->Find(field.name)) continue;
       result_.extra.push_back({path_, &field.type, i, only_nulls(i)});
       result_.extra.back().path.push_back(field.name);
     }
@@ -43,15 +55,6 @@ class Aligner {
   Alignment Take() { return std::move(result_); }
 
  private:
-  static std::optional<size_t> PlaceOf(const std::string& name, size_t position, const Type& stored,
-                                       bool by_position) {
-    if (position < stored.children.size() &&
-        (by_position || stored.children[position].name == name)) {
-      return position;
-    }
-    return by_position ? std::nullopt : FindChild(stored, name);
-  }
-
   void AlignField(const Type& declared, const Type& stored, size_t leaf, bool only_nulls) {
     if (declared.IsNested() && declared.kind == stored.kind) {
       AlignChildren(declared, stored, leaf, declared.kind != TypeKind::kStruct);

@@ -1,6 +1,7 @@
 #include "schema/new_fields.h"
 
 #include "schema/hive_type.h"
+#include "schema/name_index.h"
 
 namespace recolumn {
 namespace {
@@ -13,8 +14,9 @@ void Compare(const Type& declared, const Type& found, bool by_position, FieldPat
   }
   std::vector<std::string> after;
   if (!by_position && !declared.children.empty()) after = {declared.children.back().name};
+  const NameIndex names(declared.children);
   for (const Field& field : found.children) {
-    const auto index = FindChild(declared, field.name);
+    const auto index = names.Find(field.name);
     path.push_back(index ? declared.children[*index].name : field.name);
     if (index) {
       Compare(declared.children[*index].type, field.type, by_position, path, result);

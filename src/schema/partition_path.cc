@@ -25,6 +25,16 @@ std::string Unescaped(std::string_view text) {
   return plain;
 }
 
+std::string Escaped(std::string_view text) {
+  constexpr std::string_view kEscaped = "\"#%'*/:=?\\\x7F{[]^";
+  std::string name;
+  for (const char c : text) {
+    const auto byte = static_cast<uint8_t>(c);
+    name += byte < ' ' || kEscaped.contains(c) ? fmt::format("%{:02X}", byte) : std::string(1, c);
+  }
+  return name;
+}
+
 }  // namespace
 
 std::optional<std::string> PartitionValueOf(std::string_view spelling) {
@@ -62,13 +72,7 @@ bool IsUsualPartitionPath(std::string_view relative_folder, std::span<const Fiel
 }
 
 std::string PartitionFolderName(const PartitionPart& part) {
-  constexpr std::string_view kEscaped = "\"#%'*/:=?\\\x7F{[]^";
-  std::string name = part.key + '=';
-  for (const char c : part.value.value_or(std::string(kDefaultPartition))) {
-    const auto byte = static_cast<uint8_t>(c);
-    name += byte < ' ' || kEscaped.contains(c) ? fmt::format("%{:02X}", byte) : std::string(1, c);
-  }
-  return name;
+  return Escaped(part.key) + '=' + Escaped(part.value.value_or(std::string(kDefaultPartition)));
 }
 
 }  // namespace recolumn

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
 
 #include "base/text.h"
 
@@ -10,6 +12,8 @@ namespace recolumn {
 
 Type ColumnsNamedBy(const std::vector<std::string>& header, size_t fields) {
   Type columns = Type::Struct({});
+  std::unordered_set<std::string> taken;
+  std::unordered_map<std::string, int> next_numbers;  // By stem.
   for (size_t i = 0; i < std::max(header.size(), fields); ++i) {
     // Hive's DDL takes no dot or colon in a name, and Athena's no other punctuation either.
     std::string name;
@@ -21,8 +25,8 @@ Type ColumnsNamedBy(const std::vector<std::string>& header, size_t fields) {
     if (name.ends_with('_') && !header[i].ends_with('_')) name.pop_back();
     if (name.empty()) name = fmt::format("col{}", i);
     const std::string stem = name;
-    for (int number = 2; FindChild(columns, name); ++number)
-      name = fmt::format("{}_{}", stem, number);
+    int& number = next_numbers.try_emplace(stem, 2).first->second;
+    while (!taken.insert(name).second) name = fmt::format("{}_{}", stem, number++);
     columns.children.push_back({std::move(name), Type::Of(TypeKind::kString)});
   }
   return columns;

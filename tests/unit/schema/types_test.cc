@@ -3,6 +3,7 @@
 #include "schema/hive_type.h"
 #include "schema/merge.h"
 #include "schema/partition_path.h"
+#include "schema/plain_names.h"
 #include "schema/spark_schema.h"
 #include "schema/texts.h"
 
@@ -123,6 +124,19 @@ TEST(PartitionPaths, FollowHiveAndNotUrls) {
   EXPECT_EQ(PartitionValueOf("__HIVE_DEFAULT_PARTITION__"), std::nullopt);
   EXPECT_THAT(ParsePartitionPath("a%3Db=c=d/sub/=x/e="),
               ElementsAre(PartitionPart{"a=b", "c=d"}, PartitionPart{"e", ""}));
+}
+
+TEST(PartitionFolders, AKeyIsEscapedLikeAValue) {
+  const PartitionPart part{"../a=b", "c/d"};
+  EXPECT_EQ(PartitionFolderName(part), "..%2Fa%3Db=c%2Fd");
+  EXPECT_EQ(ParsePartitionFolder(PartitionFolderName(part)), part);
+}
+
+TEST(PlainNames, RepeatedOnesAreNumbered) {
+  EXPECT_EQ(FieldsText(ColumnsNamedBy({"a", "A_2", "A", "a", "a_3"})),
+            "a:string,a_2:string,a_3:string,a_4:string,a_3_2:string");
+  const std::vector<std::string> header(20'000, "x");
+  EXPECT_EQ(ColumnsNamedBy(header).children.back().name, "x_20000");
 }
 
 }  // namespace
