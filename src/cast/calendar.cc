@@ -8,8 +8,7 @@ namespace recolumn::casting {
 namespace {
 
 constexpr absl::CivilDay kEpoch(1970, 1, 1);
-constexpr int64_t kFirstGregorianDay = absl::CivilDay(1582, 10, 15) - kEpoch;
-constexpr Ticks kYear1900 = (absl::CivilDay(1900, 1, 1) - kEpoch) * kTicksPerDay;
+constexpr Ticks kYear1900 = kFirstDayOf1900 * kTicksPerDay;
 
 // Julian years are counted from March here, which puts the leap day last.
 constexpr int64_t kJulianMarchOfYearZero = -719'470;

@@ -48,8 +48,12 @@ DayAndTime SplitDay(Ticks ticks);
 Checked<Ticks> ToProleptic(Ticks stored, const Type& type);
 Checked<Ticks> FromProleptic(Ticks ticks, const Type& type);
 
+/// In days since 1970: 1582-10-15 and 1900-01-01.
+constexpr int64_t kFirstGregorianDay = -141'427;
+constexpr int64_t kFirstDayOf1900 = -25'567;
+
 /// 1900-01-02: from here on, all calendars agree in every zone.
-constexpr Ticks kCalendarsAgree = -25'566 * kTicksPerDay;
+constexpr Ticks kCalendarsAgree = (kFirstDayOf1900 + 1) * kTicksPerDay;
 
 /// The years 1 to 9999, which every engine shows. A count beyond them has the wrong unit.
 constexpr Range kLikelyTicks = {-719'162 * kTicksPerDay, 2'932'897 * kTicksPerDay - 1};

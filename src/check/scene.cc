@@ -66,10 +66,6 @@ std::string Scene::RenameCommand(const FieldPath& path, const std::string& name)
   return Command("alter", {ChangeText({.kind = Edit::Kind::kRename, .path = path, .text = name})});
 }
 
-bool IsSpark(Engine engine) {
-  return engine == Engine::kSpark33 || engine == Engine::kSpark35 || engine == Engine::kSpark41;
-}
-
 void Append(FileList& files, const FileList& more) {
   files.insert(files.end(), more.begin(), more.end());
 }

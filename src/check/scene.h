@@ -50,8 +50,6 @@ struct Scene {
   std::string RenameCommand(const FieldPath& path, const std::string& name) const;
 };
 
-bool IsSpark(Engine engine);
-
 void Append(FileList& files, const FileList& more);
 
 /// "12 files (1.5 MiB)".

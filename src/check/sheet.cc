@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "cast/calendar.h"
 #include "cast/cast.h"
 #include "schema/hive_type.h"
 
@@ -34,13 +35,11 @@ bool MayHoldOldDates(const FileShape& shape, const FieldPair& pair) {
 
 /// The values that mean the same in every calendar.
 std::pair<Scalar, Scalar> ModernRange(const Type& type) {
-  constexpr int64_t kFirstGregorianDay = -141'427;
-  constexpr int64_t kFirstDayOf1900 = -25'567;
   constexpr int64_t kLast = std::numeric_limits<int64_t>::max();
-  if (type.kind == TypeKind::kDate) return {kFirstGregorianDay, kLast};
-  Int128 first = type.calendar == Calendar::kHybridZoned ? kFirstDayOf1900 : kFirstGregorianDay;
-  first *= 86'400;
-  for (int digit = 0; digit < type.precision; ++digit) first *= 10;
+  if (type.kind == TypeKind::kDate) return {casting::kFirstGregorianDay, kLast};
+  Int128 first = type.calendar == Calendar::kHybridZoned ? casting::kFirstDayOf1900
+                                                         : casting::kFirstGregorianDay;
+  first *= casting::kSecondsPerDay * casting::kPowersOfTen[type.precision];
   if (LaneOf(type) == Lane::kInt128) return {first, Int128{kLast} << 63};
   return {static_cast<int64_t>(std::max<Int128>(first, -kLast)), kLast};
 }

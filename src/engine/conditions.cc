@@ -97,13 +97,11 @@ Condition Unpadded(const Type& stored, const Type& declared) {
 }
 
 Condition Before1582(const Type& stored) {
-  constexpr int64_t kFirstGregorianDay = -141'427;
-  return Before("a value before 1582-10-15", kFirstGregorianDay, stored);
+  return Before("a value before 1582-10-15", casting::kFirstGregorianDay, stored);
 }
 
 Condition Before1900(const Type& stored) {
-  constexpr int64_t kFirstDayOf1900 = -25'567;
-  return Before("a value before 1900", kFirstDayOf1900, stored);
+  return Before("a value before 1900", casting::kFirstDayOf1900, stored);
 }
 
 Condition FinerThan(const Type& stored, int digits) {

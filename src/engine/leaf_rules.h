@@ -5,11 +5,6 @@
 
 namespace recolumn::engine {
 
-constexpr bool IsSpark(Engine engine) { return engine <= Engine::kSpark41; }
-constexpr bool IsAthena(Engine engine) {
-  return engine == Engine::kAthena || engine == Engine::kAthena1;
-}
-
 /// Where a leaf stands in its file.
 struct Place {
   bool is_nested = false;

@@ -12,7 +12,6 @@ namespace {
 using engine::FieldRead;
 using engine::Hazard;
 using engine::Hazards;
-using engine::IsSpark;
 using enum Outcome;
 using enum Verdict::Cause;
 

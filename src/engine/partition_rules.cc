@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "engine/leaf_rules.h"
 #include "schema/type_text.h"
 
 namespace recolumn {
@@ -98,7 +97,7 @@ Result<std::vector<PartitionPrediction>> PredictPartition(std::span<const Engine
   const TableDefinition believed{
       .format = table.format, .columns = own_columns, .serde_parameters = table.serde_parameters};
   for (const Engine reader : engines) {
-    if (engine::IsSpark(reader)) continue;
+    if (IsSpark(reader)) continue;
     std::vector<ColumnPrediction> reads;
     if (file != nullptr) {
       RC_ASSIGN(reads, PredictRead({&reader, 1}, believed, *file));

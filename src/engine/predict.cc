@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "engine/leaf_rules.h"
 #include "engine/matching.h"
 
 namespace recolumn {
@@ -43,7 +42,7 @@ Result<std::vector<ColumnPrediction>> PredictRead(std::span<const Engine> engine
 
 Verdict PredictSubfolder(Engine engine, const TableDefinition& table) {
   const bool is_orc = table.format == FileFormat::kOrc;
-  if (engine::IsAthena(engine) || (engine == Engine::kHive31 && is_orc)) return {};
+  if (IsAthena(engine) || (engine == Engine::kHive31 && is_orc)) return {};
   if (IsHive(engine) && !is_orc)
     return {Outcome::kError, true, "fails on a subfolder, unless it is told to read recursively"};
   return Verdict{Outcome::kWrong, true, "leaves out the rows of files in subfolders"};

@@ -1,6 +1,5 @@
 #include "engine/text_rules.h"
 
-#include "engine/leaf_rules.h"
 #include "engine/spelling_rules.h"
 
 namespace recolumn {
@@ -19,7 +18,7 @@ Effect PredictLine(Engine engine, const TextShape& file, const LineFault& fault)
     case kOtherNesting:
       return {is_json ? kError : kNull, "expects another nesting"};
     case kBlankLine:
-      if (is_json && !engine::IsSpark(engine) && engine != Engine::kHive31)
+      if (is_json && !IsSpark(engine) && engine != Engine::kHive31)
         return {kError, "finds no object there"};
       return {kWrong, "shows a row that is not there"};
     case kLongLine:
@@ -46,7 +45,7 @@ Effect PredictLine(Engine engine, const TextShape& file, const LineFault& fault)
 }
 
 Effect PredictSkippedLines(Engine engine, const TextShape& file) {
-  if (engine::IsSpark(engine)) {
+  if (IsSpark(engine)) {
     return file.skipped_lines + file.dialect.footer_lines > 0
                ? Effect{kWrong, "skips no line, and shows them as rows"}
                : Effect();

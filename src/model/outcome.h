@@ -12,6 +12,10 @@ namespace recolumn {
 
 enum class Engine { kSpark33, kSpark35, kSpark41, kTrino434, kAthena, kAthena1, kHive31, kHive4 };
 
+constexpr bool IsSpark(Engine engine) { return engine <= Engine::kSpark41; }
+constexpr bool IsAthena(Engine engine) {
+  return engine == Engine::kAthena || engine == Engine::kAthena1;
+}
 constexpr bool IsHive(Engine engine) { return engine >= Engine::kHive31; }
 
 /// The later wins.

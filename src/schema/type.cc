@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "schema/sql_lexer.h"
 
 namespace recolumn {
 namespace {
@@ -63,13 +64,7 @@ std::string PathText(const FieldPath& path) {
   std::string text;
   for (const std::string& name : path) {
     if (!text.empty()) text += '.';
-    if (!NeedsBackticks(name)) {
-      text += name;
-      continue;
-    }
-    text += '`';
-    for (const char c : name) text.append(c == '`' ? 2 : 1, c);
-    text += '`';
+    text += NeedsBackticks(name) ? Backticked(name) : name;
   }
   return text;
 }
