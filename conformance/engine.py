@@ -1,11 +1,12 @@
 """What the drivers of all engines share."""
 
 import os
-import subprocess
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+
+from tools.environments import prefix_of
 
 PACKAGE = Path(__file__).resolve().parent
 
@@ -52,9 +53,7 @@ class Table:
 
 def install(engine: str) -> Path:
     """The folder of the engine's environment, which is created on first use."""
-    script = PACKAGE.parent / "tools" / "environment.sh"
-    description = PACKAGE / "environments" / f"{engine}.yml"
-    return Path(subprocess.check_output([script, description], text=True).strip())
+    return prefix_of(PACKAGE / "environments" / f"{engine}.yml")
 
 
 def process_variables(prefix: Path) -> dict[str, str]:

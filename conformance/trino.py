@@ -3,7 +3,6 @@
 import base64
 import json
 import shutil
-import socket
 import subprocess
 import tempfile
 import time
@@ -23,8 +22,8 @@ from conformance.engine import (
     install,
     process_variables,
 )
+from tests.services.process import START_SECONDS, free_port
 
-START_SECONDS = 600
 HEADERS = {
     "X-Trino-User": "recolumn",
     "X-Trino-Catalog": "hive",
@@ -64,12 +63,6 @@ def error_text(error: dict[str, Any]) -> str:
     while cause := cause.get("cause"):
         lines.append(f"{cause['type']}: {cause.get('message', '')}")
     return "\n".join(lines)
-
-
-def free_port() -> int:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return int(probe.getsockname()[1])
 
 
 def write_properties(path: Path, properties: dict[str, object]) -> None:

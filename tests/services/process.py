@@ -10,6 +10,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from tools.environments import prefix_of
+
 PACKAGE = Path(__file__).resolve().parent
 CHECKOUT = PACKAGE.parents[1]
 LOOPBACK = "127.0.0.1"
@@ -33,10 +35,8 @@ def installing(name: str) -> Iterator[None]:
 
 def install(name: str, other_cache: str | None = None) -> Path:
     """The folder of environments/NAME.yml, which is created on first use."""
-    command = [CHECKOUT / "tools" / "environment.sh", PACKAGE / "environments" / f"{name}.yml"]
-    variables = os.environ | ({"RECOLUMN_CACHE": other_cache} if other_cache else {})
     with installing(name):
-        return Path(subprocess.check_output(command, text=True, env=variables).strip())
+        return prefix_of(PACKAGE / "environments" / f"{name}.yml", other_cache)
 
 
 def free_port() -> int:

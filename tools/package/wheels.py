@@ -10,6 +10,7 @@ from pathlib import Path
 
 import tomllib
 
+from tools.environments import prefix_of
 from tools.package.backend import CHECKOUT, version
 from tools.package.bundle import PREFIX, bundle, copy_licenses, oldest_glibc
 
@@ -23,8 +24,7 @@ def run(*command: object) -> None:
 
 
 def environment(name: str) -> Path:
-    command = [CHECKOUT / "tools" / "environment.sh", HERE / f"{name}.yml"]
-    return Path(subprocess.check_output(command, text=True).strip())
+    return prefix_of(HERE / f"{name}.yml")
 
 
 def install_library(prefix: Path) -> None:
