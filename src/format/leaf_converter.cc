@@ -1,6 +1,6 @@
 #include "format/leaf_converter.h"
 
-#include <unordered_map>
+#include "format/map_keys.h"
 
 namespace recolumn {
 
@@ -9,8 +9,7 @@ Status LeafConverter::Convert(const Column& in, const LeafPlace& place, Column& 
   cast_->Apply(in.values, out.values, rejections_);
   out.size = in.size;
   out.present = in.present;
-  if (place.keyed_map != nullptr && rejections_.empty() && !cast_->KeepsValues() &&
-      !cast_->KeepsOrder()) {
+  if (place.keyed_map != nullptr && rejections_.empty() && MayMergeKeys(*cast_)) {
     AddCollisions(in, *place.keyed_map, out.values);
   }
   return rejections_.empty() ? Status() : Walk(in, place, out, log);
@@ -18,16 +17,14 @@ Status LeafConverter::Convert(const Column& in, const LeafPlace& place, Column& 
 
 void LeafConverter::AddCollisions(const Column& in, const Column& map,
                                   const ValueBatch& converted) {
-  std::unordered_map<std::string, std::string> keys;  // New to old.
+  MapKeys keys;
   size_t entry = 0;
   uint32_t value = 0;
   for (const uint32_t length : map.lengths) {
-    keys.clear();
+    keys.StartMap();
     for (const size_t end = entry + length; entry < end; ++entry) {
       if (!in.IsPresent(entry)) continue;
-      const std::string before = ValueText(from_, in.values, value);
-      // Keys that were equal before are not our doing.
-      if (keys.try_emplace(ValueText(to_, converted, value), before).first->second != before) {
+      if (keys.Collides(ValueText(from_, in.values, value), ValueText(to_, converted, value))) {
         rejections_.push_back({.index = value, .reason = kKeyCollides});
       }
       ++value;

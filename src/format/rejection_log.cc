@@ -10,6 +10,7 @@ Status RejectionLog::Add(int64_t row, const std::string& column, std::string_vie
   if (becomes_null) {
     ++tally_.nulled[column];
   } else {
+    ++refusals_;
     auto& cause = tally_.refused[{column, std::string(reason)}];
     if (cause.count++ < int64_t{Rejections::kExamplesPerCause}) cause.first.push_back(describe());
   }

@@ -21,15 +21,16 @@ class RejectionLog {
              const std::function<std::string()>& value);
 
   bool has_refused() const { return !tally_.refused.empty(); }
+  int64_t refusals() const { return refusals_; }
   Rejections& tally() { return tally_; }
 
  private:
   const std::string& file_;
   const RejectionListener& listener_;
   Rejections tally_;
+  int64_t refusals_ = 0;
 };
 
-inline constexpr std::string_view kKeyCollides = "it would equal another key of the same map";
 inline constexpr std::string_view kCannotBeNull =
     "it would become NULL, which a map's key or an old-style list's element cannot be";
 

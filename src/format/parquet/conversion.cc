@@ -1,8 +1,7 @@
 #include "format/parquet/conversion.h"
 
-#include <unordered_map>
-
 #include "cast/cast.h"
+#include "format/map_keys.h"
 #include "format/rejection_log.h"
 
 namespace recolumn::parquet_format {
@@ -17,7 +16,7 @@ class Converter {
         cast_(cast),
         column_(PathText(leaf_.field)),
         row_(job.source.first_row),
-        checks_keys_(leaf_.key_of_map_at > 0 && !cast.KeepsValues() && !cast.KeepsOrder()),
+        checks_keys_(leaf_.key_of_map_at > 0 && MayMergeKeys(cast)),
         log_(job.source.file.entry().path, job.resources.listener) {}
 
   // The result is of no use once a value was refused.
@@ -45,7 +44,7 @@ class Converter {
     size_t value = 0;
     for (size_t slot = 0; slot < in.count; ++slot) {
       if (in.RepetitionAt(slot) == 0) ++row_;
-      if (checks_keys_ && in.RepetitionAt(slot) < leaf_.key_of_map_at) keys_.clear();
+      if (checks_keys_ && in.RepetitionAt(slot) < leaf_.key_of_map_at) keys_.StartMap();
       definition_[slot] = in.DefinitionAt(slot);
       if (definition_[slot] != leaf_.levels.definition) continue;
       definition_[slot] = present;
@@ -61,11 +60,9 @@ class Converter {
   }
 
   Status CheckKey(const ValueBatch& source, uint32_t index, size_t converted_index) {
-    const std::string before = ValueText(leaf_.type, source, index);
-    const auto seen =
-        keys_.try_emplace(ValueText(job_.target.type, values_, converted_index), before).first;
-    // Keys that were equal before are not our doing.
-    if (seen->second == before) return {};
+    if (!keys_.Collides(ValueText(leaf_.type, source, index),
+                        ValueText(job_.target.type, values_, converted_index)))
+      return {};
     return Reject(source, {.index = index, .reason = kKeyCollides});
   }
 
@@ -87,7 +84,7 @@ class Converter {
   ValueBatch values_;
   std::vector<Rejection> rejections_;
   std::vector<int16_t> definition_;
-  std::unordered_map<std::string, std::string> keys_;  // Of the current map: new to old.
+  MapKeys keys_;
   RejectionLog log_;
 };
 

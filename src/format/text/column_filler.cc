@@ -1,6 +1,5 @@
 #include "format/text/column_filler.h"
 
-#include <charconv>
 #include <cstring>
 #include <optional>
 #include <ranges>
@@ -105,12 +104,11 @@ Status ColumnFiller::AddNested(std::string_view raw, const Type& type, size_t de
                                Column& column) {
   RC_ASSIGN(std::vector<std::string_view> parts, PartsOf(raw, dialect_, depth));
   if (type.kind == TypeKind::kUnion) {
-    size_t tag = type.children.size();
-    std::from_chars(parts[0].data(), parts[0].data() + parts[0].size(), tag);
-    column.AddEntry(tag < type.children.size() && parts.size() == 2);
-    if (!column.IsPresent(column.size - 1)) return Report(kOtherNesting, raw, &type);
-    column.tags.push_back(tag);
-    return AddField(parts[1], type.children[tag].type, depth + 1, column.children[tag]);
+    const std::optional<size_t> tag = UnionTag(parts, type.children.size());
+    column.AddEntry(tag.has_value());
+    if (!tag) return Report(kOtherNesting, raw, &type);
+    column.tags.push_back(*tag);
+    return AddField(parts[1], type.children[*tag].type, depth + 1, column.children[*tag]);
   }
   column.AddEntry(true);
   if (type.kind == TypeKind::kStruct) {

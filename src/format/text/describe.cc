@@ -22,8 +22,6 @@ namespace {
 
 using Cells = std::vector<std::string>;
 
-constexpr int kMostTitleLines = 20;
-
 // Tells a file's header from its title and its data.
 class HeaderFinder {
  public:
@@ -34,7 +32,7 @@ class HeaderFinder {
     for (const Record& record : records_.all) {
       if (record.line > dialect.header_lines + kMostTitleLines) break;
       const Cells cells = CellsOf(records_, record, dialect);
-      const size_t filled = cells.size() - std::ranges::count(cells, "");
+      const size_t filled = CountFilled(cells);
       const size_t matches = std::ranges::count_if(
           cells, [&](const std::string& cell) { return keys_.contains(NameKey(cell)); });
       const bool is_skipped = record.line <= dialect.header_lines;

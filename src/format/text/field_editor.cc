@@ -1,6 +1,5 @@
 // The LineEditor of fields between separators.
 #include <algorithm>
-#include <charconv>
 #include <memory>
 #include <span>
 
@@ -55,6 +54,7 @@ class FieldEditor final : public LineEditor {
 
   Status EditRecord(const Records& records, const Record& record, std::string& out) override {
     line_ = record.line;
+    refusals_before_line_ = log_.refusals();
     const Parts fields = records.FieldsOf(record);
     if (record.IsBlank() && shape_.usual_fields > 1) {
       if (!rewrite_.tidies) out.append(record.bytes).append(record.ending);
@@ -65,8 +65,12 @@ class FieldEditor final : public LineEditor {
       return log_.Add(line_, "the line", kSplitQuotesReason, false,
                       [&] { return std::string(record.bytes); });
     }
+    has_escapes_ = dialect_.quote == 0 && record.Has(Record::kEscaped);
+    const size_t start = out.size();
     RC_TRY(EditStruct(root_, fields, rewrite_.stored.children.size(), 0, out));
     out += record.ending;
+    // An empty last line is a row only if it ends with a break.
+    if (out.size() == start) out += '\n';
     return {};
   }
 
@@ -105,16 +109,25 @@ class FieldEditor final : public LineEditor {
     return {};
   }
 
+  void AppendSeparator(size_t depth, std::string& out) const {
+    // An escape that ended its line stood for itself. Here it would swallow the separator.
+    if (has_escapes_ && (out.size() - out.find_last_not_of(dialect_.escape)) % 2 == 0) [[unlikely]]
+      out += dialect_.escape;
+    out += dialect_.separators[depth];
+  }
+
   // Fields that no column names stay, after all the others.
   void AppendRest(Parts parts, size_t from, size_t depth, std::string& out) const {
-    for (size_t i = from; i < parts.size(); ++i)
-      out.append(1, dialect_.separators[depth]).append(parts[i]);
+    for (size_t i = from; i < parts.size(); ++i) {
+      AppendSeparator(depth, out);
+      out += parts[i];
+    }
   }
 
   Status EditStruct(EditNode& parent, Parts parts, size_t stored, size_t depth, std::string& out) {
     for (size_t i = 0, count = CountKept(parent, parts.size(), stored); i < count; ++i) {
       EditNode& child = parent.children[i];
-      if (i > 0) out += dialect_.separators[depth];
+      if (i > 0) AppendSeparator(depth, out);
       if (child.stored == nullptr || std::cmp_greater_equal(child.mapping->source, parts.size())) {
         out += null_text_;
       } else {
@@ -132,11 +145,37 @@ class FieldEditor final : public LineEditor {
       return {};
     }
     if (node.value) return EditValue(*node.value, raw, depth, is_key, out);
+    const size_t start = out.size();
+    RC_TRY(EditNested(node, raw, depth, out));
+    return KeepPresent(node, raw, std::string_view(out).substr(start), depth, out);
+  }
+
+  // A nested value that comes down to one NULL, or to nothing, would read as NULL or as empty.
+  Status KeepPresent(const EditNode& node, std::string_view raw, std::string_view edited,
+                     size_t depth, std::string& out) {
+    if (edited == raw || (!edited.empty() && edited != dialect_.null_text)) return {};
+    if (node.stored->type.kind == TypeKind::kStruct) {
+      if (node.children.size() > 1) {
+        out.append(1, dialect_.separators[depth]).append(null_text_);
+        return {};
+      }
+      if (edited != dialect_.null_text) return {};
+    }
+    // A refused value within it was written as NULL, and is reported already.
+    if (log_.refusals() > refusals_before_line_) return {};
+    return log_.Add(line_, node.stored->name,
+                    "would hold one NULL or empty value, which this SerDe cannot tell from none; "
+                    "convert the table first",
+                    false, [&] { return std::string(raw); });
+  }
+
+  Status EditNested(EditNode& node, std::string_view raw, size_t depth, std::string& out) {
     const Type& type = node.stored->type;
     RC_ASSIGN(const std::vector<std::string_view> parts, PartsOf(raw, dialect_, depth));
     if (type.kind == TypeKind::kStruct)
       return EditStruct(node, parts, type.children.size(), depth, out);
     if (type.kind == TypeKind::kUnion) return EditUnion(node, raw, parts, depth, out);
+    if (type.kind == TypeKind::kMap && node.children[0].value) node.children[0].value->StartMap();
     for (size_t i = 0; !raw.empty() && i < parts.size(); ++i) {
       if (i > 0) out += dialect_.separators[depth];
       RC_TRY(type.kind == TypeKind::kArray ? EditField(node.children[0], parts[i], depth + 1, out)
@@ -155,11 +194,9 @@ class FieldEditor final : public LineEditor {
 
   Status EditUnion(EditNode& node, std::string_view raw, Parts parts, size_t depth,
                    std::string& out) {
-    size_t tag = node.children.size();
-    std::from_chars(parts[0].data(), parts[0].data() + parts[0].size(), tag);
-    const bool is_valid = parts.size() == 2 && tag < node.children.size();
-    out += is_valid ? raw.substr(0, parts[0].size() + 1) : raw;
-    return is_valid ? EditField(node.children[tag], parts[1], depth + 1, out) : Status();
+    const std::optional<size_t> tag = UnionTag(parts, node.children.size());
+    out += tag ? raw.substr(0, parts[0].size() + 1) : raw;
+    return tag ? EditField(node.children[*tag], parts[1], depth + 1, out) : Status();
   }
 
   Status EditValue(ValueEditor& value, std::string_view raw, size_t depth, bool is_key,
@@ -192,7 +229,10 @@ class FieldEditor final : public LineEditor {
   EditNode root_;
   RejectionLog& log_;
   std::string null_text_;
+  // Of the line that is being edited.
   int64_t line_ = 0;
+  int64_t refusals_before_line_ = 0;
+  bool has_escapes_ = false;
   std::string scratch_;
 };
 

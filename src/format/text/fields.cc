@@ -3,6 +3,7 @@
 #include <absl/strings/escaping.h>
 
 #include <algorithm>
+#include <charconv>
 
 #include "base/text.h"
 
@@ -79,6 +80,13 @@ Result<std::vector<std::string_view>> PartsOf(std::string_view raw, const TextDi
   }
   parts.push_back(raw.substr(start));
   return parts;
+}
+
+std::optional<size_t> UnionTag(std::span<const std::string_view> parts, size_t members) {
+  if (parts.size() != 2) return std::nullopt;
+  size_t tag = members;
+  std::from_chars(parts[0].data(), parts[0].data() + parts[0].size(), tag);
+  return tag < members ? std::optional(tag) : std::nullopt;
 }
 
 std::string_view BinaryOf(std::string_view text, std::string& scratch) {

@@ -24,6 +24,9 @@ std::optional<std::string> FieldOf(std::string_view text, const TextDialect& dia
 Result<std::vector<std::string_view>> PartsOf(std::string_view raw, const TextDialect& dialect,
                                               size_t depth);
 
+/// Empty unless the parts are the number of one of a union's members, and a value.
+std::optional<size_t> UnionTag(std::span<const std::string_view> parts, size_t members);
+
 /// Hive decodes what looks like Base64, and takes anything else as it is.
 std::string_view BinaryOf(std::string_view text, std::string& scratch);
 

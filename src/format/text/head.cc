@@ -58,6 +58,10 @@ std::vector<std::string> CellsOf(const Records& records, const Record& record,
   return cells;
 }
 
+size_t CountFilled(const std::vector<std::string>& cells) {
+  return cells.size() - std::ranges::count(cells, "");
+}
+
 size_t UsualFields(const Records& records, int skipped, size_t preferred) {
   std::map<size_t, int> counts = {{preferred, 0}};
   for (const Record& record : records.all) {

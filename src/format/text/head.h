@@ -27,12 +27,17 @@ class Head {
   bool is_whole_ = false;
 };
 
+/// How many lines may stand above a header.
+inline constexpr int kMostTitleLines = 20;
+
 /// The separators that people and Hive use.
 inline constexpr std::string_view kUsualSeparators = "\1\t,;|";
 
 /// What the fields hold, without the blanks around it.
 std::vector<std::string> CellsOf(const Records& records, const Record& record,
                                  const TextDialect& dialect);
+
+size_t CountFilled(const std::vector<std::string>& cells);
 
 /// The commonest number of fields in the lines after the first `skipped`. Of equals, `preferred`
 /// and then the higher.

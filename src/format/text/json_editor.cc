@@ -56,6 +56,8 @@ class JsonEditor final : public LineEditor {
     std::string_view last = value.raw.substr(0, 1);
     std::string_view opening;
     out += last;
+    if (stored.kind == TypeKind::kMap && node.children.front().value)
+      node.children.front().value->StartMap();
     bool is_first = true;
     for (const JsonNode& child : value.children) {
       const std::string_view gap = Between(last, is_array ? child.raw : child.raw_key);
@@ -63,10 +65,8 @@ class JsonEditor final : public LineEditor {
       last = child.raw;
       EditNode* field = stored.kind == TypeKind::kStruct ? nullptr : &node.children.back();
       if (const auto index = field == nullptr ? keys_.Find(stored, child.key) : std::nullopt) {
-        const auto kept =
-            std::ranges::find(node.children, &stored.children[*index], &EditNode::stored);
-        if (kept == node.children.end()) continue;
-        field = &*kept;
+        if (!node.places[*index]) continue;
+        field = &node.children[*node.places[*index]];
       }
       out += std::exchange(is_first, false) ? opening : gap;
       if (!is_array) {

@@ -89,12 +89,10 @@ Result<const JsonNode*> JsonParser::Parse(std::string_view object, int64_t line)
     Read(document.get_value(), root_, 0);
     return &root_;
   } catch (const simdjson::simdjson_error& thrown) {
-    if (thrown.error() == simdjson::DEPTH_ERROR)
-      return FailAt(ErrorKind::kBadInput, fmt::format("line {}", line),
-                    fmt::format("this JSON nests more than {} deep", kDeepestNesting),
-                    "mend or remove that line");
-    return FailAt(ErrorKind::kBadInput, fmt::format("line {}", line),
-                  fmt::format("this is not valid JSON ({})", thrown.what()),
+    const std::string what = thrown.error() == simdjson::DEPTH_ERROR
+                                 ? fmt::format("this JSON nests more than {} deep", kDeepestNesting)
+                                 : fmt::format("this is not valid JSON ({})", thrown.what());
+    return FailAt(ErrorKind::kBadInput, fmt::format("line {}", line), what,
                   "mend or remove that line");
   }
 }

@@ -13,8 +13,6 @@ namespace {
 
 using Cells = std::vector<std::string>;
 
-constexpr size_t kMostTitleLines = 20;
-
 // The higher, the better the first lines fall into fields.
 auto FitnessOf(const Records& records) {
   const size_t usual = UsualFields(records, 0);
@@ -49,8 +47,6 @@ TextDialect BestDialect(const Head& head, std::string_view separators) {
   }
   return chosen;
 }
-
-size_t CountFilled(const Cells& cells) { return cells.size() - std::ranges::count(cells, ""); }
 
 bool CouldBeHeader(const Cells& cells) {
   const size_t values = std::ranges::count_if(

@@ -13,9 +13,11 @@ Status AddChildren(const Rewrite& rewrite, const Type& stored, size_t first_leaf
   std::vector<size_t> leaves = {first_leaf};
   for (const Field& child : stored.children)
     leaves.push_back(leaves.back() + CountLeaves(child.type));
+  parent.places.resize(stored.children.size());
   for (const FieldMapping& mapping : parent.mapping->children) {
     EditNode& node = parent.children.emplace_back(&mapping);
     if (mapping.source == FieldMapping::kAdded) continue;
+    parent.places[mapping.source] = parent.children.size() - 1;
     node.stored = &stored.children[mapping.source];
     node.alters = Alters(mapping, node.stored->type);
     if (!node.alters) continue;
@@ -59,6 +61,8 @@ Result<ValueEditor::Outcome> ValueEditor::Edit(std::string_view text, int64_t li
                                                RejectionLog& log) {
   in_.bytes = {from_.kind == TypeKind::kBinary ? BinaryOf(text, binary_) : text};
   cast_->Apply(in_, out_, rejections_);
+  if (is_key && rejections_.empty() && MayMergeKeys(*cast_) && keys_.Collides(text, spelling()))
+    rejections_.push_back({.index = 0, .reason = kKeyCollides});
   if (rejections_.empty()) {
     const bool is_right =
         keeps_plain_values_ ? casting::IsPlainSpelling(to_, text) : spelling() == text;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "cast/cast.h"
+#include "format/map_keys.h"
 #include "format/rejection_log.h"
 
 namespace recolumn::text_format {
@@ -20,6 +21,8 @@ class ValueEditor {
   static Result<ValueEditor> Make(const FieldPath& path, const FieldMapping& leaf,
                                   const CastOptions& options);
 
+  /// Before the keys of each map.
+  void StartMap() { keys_.StartMap(); }
   /// A value that is refused goes to the log, and counts as NULL.
   Result<Outcome> Edit(std::string_view text, int64_t line, bool is_key, RejectionLog& log);
   Status Refuse(std::string_view text, std::string_view reason, int64_t line,
@@ -40,6 +43,7 @@ class ValueEditor {
   ValueBatch out_;
   std::vector<Rejection> rejections_;
   std::string binary_;
+  MapKeys keys_;
 };
 
 /// A rewrite's mapping, made ready for editing lines.
@@ -49,6 +53,7 @@ struct EditNode {
   bool alters = false;            // Anything within it changes.
   std::optional<ValueEditor> value;
   std::vector<EditNode> children;
+  std::vector<std::optional<size_t>> places;  // Among those, of each stored field that is kept.
 
   /// `rewrite` has to outlive the result.
   static Result<EditNode> Of(const Rewrite& rewrite);
