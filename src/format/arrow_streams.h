@@ -4,6 +4,9 @@
 #include <arrow/io/interfaces.h>
 
 #include <cstdint>
+#include <functional>
+#include <string_view>
+#include <utility>
 
 #include "storage/storage.h"
 
@@ -11,15 +14,17 @@ namespace recolumn {
 
 class WriterStream final : public arrow::io::OutputStream {
  public:
-  explicit WriterStream(FileWriter& out) : out_(out) {}
+  using Appender = std::function<Status(std::string_view)>;
+
+  explicit WriterStream(Appender append) : append_(std::move(append)) {}
+  explicit WriterStream(FileWriter& out) : append_(std::bind_front(&FileWriter::Append, &out)) {}
 
   arrow::Status Close() override { return arrow::Status::OK(); }
   bool closed() const override { return false; }
   arrow::Result<int64_t> Tell() const override { return position_; }
   using OutputStream::Write;
   arrow::Status Write(const void* data, int64_t size) override {
-    if (outcome_)
-      outcome_ = out_.Append({static_cast<const char*>(data), static_cast<size_t>(size)});
+    if (outcome_) outcome_ = append_({static_cast<const char*>(data), static_cast<size_t>(size)});
     position_ += size;
     return arrow::Status::OK();
   }
@@ -30,7 +35,7 @@ class WriterStream final : public arrow::io::OutputStream {
   void Abandon() { outcome_ = Fail(ErrorKind::kInternal, "the file was abandoned"); }
 
  private:
-  FileWriter& out_;
+  Appender append_;
   int64_t position_ = 0;
   Status outcome_;
 };

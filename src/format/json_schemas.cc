@@ -1,6 +1,7 @@
 #include "format/json_schemas.h"
 
 #include <algorithm>
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "base/json.h"
@@ -63,14 +64,18 @@ const Json& FieldNameOf(const Json& column) {
 }
 
 void MapPandas(Json& document, const ColumnsChange& change) {
+  std::map<std::string, const Json*> described;
+  for (const Json& old : document.at("columns")) {
+    if (const Json& name = FieldNameOf(old); name.is_string())
+      described[name.get<std::string>()] = &old;
+  }
   Json columns = Json::array();
   for (const FieldMapping& column : change.mapping.children) {
     const bool added = column.source == FieldMapping::kAdded;
     const std::string& old_name = added ? column.name : change.stored.children[column.source].name;
     Json entry = {{"name", column.name}, {"field_name", column.name}};
-    for (const Json& old : document.at("columns")) {
-      if (!added && FieldNameOf(old) == old_name) entry = old;
-    }
+    if (const auto old = described.find(old_name); !added && old != described.end())
+      entry = *old->second;
     if (old_name != column.name) {
       entry["name"] = entry["field_name"] = column.name;
       // The labels are no longer all numbers or tuples, if they were.

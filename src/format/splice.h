@@ -3,34 +3,14 @@
 
 #include <cstdint>
 #include <memory>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "format/memory_file.h"
 #include "storage/storage.h"
 
 namespace recolumn {
-
-/// Bytes that are all in memory.
-class MemoryFile final : public FileReader, public FileWriter {
- public:
-  explicit MemoryFile(FileEntry entry, std::string bytes = {})
-      : entry_(std::move(entry)), bytes_(std::move(bytes)) {}
-
-  [[nodiscard]] const FileEntry& entry() const override { return entry_; }
-  Status ReadAt(int64_t offset, std::span<char> out) override;
-  Status Append(std::string_view bytes) override;
-  Status AppendRange(FileReader& source, int64_t offset, int64_t length) override;
-  Status Flush() override { return {}; }
-  Status Finish() override { return {}; }
-
-  [[nodiscard]] std::string_view bytes() const { return bytes_; }
-
- private:
-  FileEntry entry_;
-  std::string bytes_;
-};
 
 /// Reads a small file in one piece. kConflict unless it is still that version.
 Result<std::unique_ptr<FileReader>> OpenForMerge(Storage& storage, const FileEntry& file);

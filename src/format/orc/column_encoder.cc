@@ -4,7 +4,6 @@
 #include <bit>
 #include <cmath>
 #include <orc/OrcFile.hh>
-#include <span>
 
 #include "format/orc/batches.h"
 #include "format/orc/column_reader.h"
@@ -15,30 +14,8 @@
 
 namespace recolumn::orc_format {
 
-class ColumnEncoder::Buffer final : public orc::OutputStream, public FileReader {
- public:
-  uint64_t getLength() const override { return bytes_.size(); }
-  uint64_t getNaturalWriteSize() const override { return 1 << 20; }
-  const std::string& getName() const override { return entry_.path; }
-  void write(const void* data, size_t length) override {
-    bytes_.append(static_cast<const char*>(data), length);
-  }
-  void close() override { entry_.version.size = bytes_.size(); }
-
-  const FileEntry& entry() const override { return entry_; }
-  Status ReadAt(int64_t offset, std::span<char> out) override {
-    bytes_.copy(out.data(), out.size(), offset);
-    return {};
-  }
-  const std::string& bytes() const { return bytes_; }
-
- private:
-  FileEntry entry_;
-  std::string bytes_;
-};
-
 ColumnEncoder::ColumnEncoder(const Type& type, bool is_nested, StripeHabits habits)
-    : is_nested_(is_nested), habits_(std::move(habits)), buffer_(std::make_unique<Buffer>()) {
+    : is_nested_(is_nested), habits_(std::move(habits)) {
   // A field's streams do not depend on what is above it, but for how many entries each row has.
   type_ = LibraryTypeOf(Type::Struct({{"field", is_nested ? Type::Array(type) : type}}));
   constexpr uint64_t kLargestBlock = 256 << 10;
@@ -59,7 +36,7 @@ ColumnEncoder::ColumnEncoder(const Type& type, bool is_nested, StripeHabits habi
     options.setColumnsUseBloomFilter({is_nested ? 2U : 1U})
         .setBloomFilterFPP(std::ldexp(1, -habits_.bloom_hashes));
   }
-  writer_ = orc::createWriter(*type_, buffer_.get(), options);
+  writer_ = orc::createWriter(*type_, &stream_, options);
   batch_ = writer_->createRowBatch(1);
 }
 
@@ -92,15 +69,16 @@ Result<std::vector<NewColumn>> ColumnEncoder::Finish() {
   const size_t first = is_nested_ ? 2 : 1;
   const size_t count = type_->getMaximumColumnId() + 1;
   std::vector<NewColumn> columns(count - first);
-  RC_ASSIGN(const Tail tail, Tail::Read(*buffer_));
+  RC_ASSIGN(const Tail tail, Tail::Read(file_));
   RC_ASSIGN(const std::vector<Stripe> stripes, ListStripes(tail));
   if (stripes.empty()) return columns;
-  RC_ASSIGN(const Stripe stripe, ReadStripe(*buffer_, tail, stripes.front(), count));
+  RC_ASSIGN(const Stripe stripe, ReadStripe(file_, tail, stripes.front(), count));
   RC_ASSIGN(const std::vector<Message> statistics, tail.footer.Children(footer::kStatistics));
   for (const Stream& stream : stripe.streams) {
     if (stream.column < first) continue;
     columns[stream.column - first].streams.push_back(
-        {stream.kind, stream.is_index, buffer_->bytes().substr(stream.offset, stream.length)});
+        {stream.kind, stream.is_index,
+         std::string(file_.bytes().substr(stream.offset, stream.length))});
   }
   for (size_t id = first; id < count; ++id) {
     NewColumn& column = columns[id - first];

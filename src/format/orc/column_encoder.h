@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "format/column.h"
+#include "format/orc/memory_stream.h"
 #include "format/orc/tail.h"
 
 namespace recolumn::orc_format {
@@ -47,12 +48,11 @@ class ColumnEncoder {
   Result<std::vector<NewColumn>> Finish();
 
  private:
-  class Buffer;
-
   bool is_nested_;
   StripeHabits habits_;
   std::unique_ptr<orc::Type> type_;
-  std::unique_ptr<Buffer> buffer_;
+  MemoryFile file_{FileEntry()};
+  MemoryStream stream_{file_};
   std::unique_ptr<orc::Writer> writer_;
   std::unique_ptr<orc::ColumnVectorBatch> batch_;
 };

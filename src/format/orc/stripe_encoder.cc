@@ -11,7 +11,7 @@
 #include "format/band.h"
 #include "format/orc/batches.h"
 #include "format/orc/join.h"
-#include "format/orc/rows.h"
+#include "format/orc/memory_stream.h"
 #include "format/orc/stripe.h"
 #include "format/orc/types.h"
 #include "format/output.h"
@@ -20,22 +20,6 @@ namespace recolumn::orc_format {
 namespace {
 
 constexpr int64_t kRowsAtOnce = 4096;
-
-class MemoryStream final : public orc::OutputStream {
- public:
-  explicit MemoryStream(MemoryFile& file) : file_(file) {}
-
-  [[nodiscard]] uint64_t getLength() const override { return file_.bytes().size(); }
-  [[nodiscard]] uint64_t getNaturalWriteSize() const override { return 1 << 20; }
-  [[nodiscard]] const std::string& getName() const override { return file_.entry().path; }
-  void write(const void* data, size_t length) override {
-    std::ignore = file_.Append({static_cast<const char*>(data), length});
-  }
-  void close() override {}
-
- private:
-  MemoryFile& file_;
-};
 
 Result<orc::WriterOptions> OptionsLike(const OrcFile& model, FileReader& file, Band band) {
   const orc::Reader& reader = *model.reader;

@@ -157,11 +157,8 @@ Status Assembler::Finish(Value key_values) {
       }
     }
   }
-  std::string footer = thrift::Serialize(
-      NewFooter(source_, schema_, std::move(groups_), std::move(key_values), moved_));
-  const auto length = static_cast<uint32_t>(footer.size());
-  footer.append(reinterpret_cast<const char*>(&length), sizeof(length)).append(kMagic);
-  RC_TRY(Write(footer));
+  RC_TRY(Write(
+      FileEnd(NewFooter(source_, schema_, std::move(groups_), std::move(key_values), moved_))));
   expectation_.size = position_;
   return {};
 }

@@ -146,12 +146,16 @@ class FieldMapper {
 
 }  // namespace
 
-Updated UpdateArrowSchema(const std::string& base64, const SchemaChange& change) {
+std::shared_ptr<arrow::Schema> ReadArrowSchema(const std::string& base64) {
   std::string bytes;
-  if (!absl::Base64Unescape(base64, &bytes)) return std::nullopt;
+  if (!absl::Base64Unescape(base64, &bytes)) return nullptr;
   arrow::io::BufferReader stream(arrow::Buffer::FromString(std::move(bytes)));
   arrow::ipc::DictionaryMemo dictionaries;
-  const auto schema = arrow::ipc::ReadSchema(&stream, &dictionaries).ValueOr(nullptr);
+  return arrow::ipc::ReadSchema(&stream, &dictionaries).ValueOr(nullptr);
+}
+
+Updated UpdateArrowSchema(const std::string& base64, const SchemaChange& change) {
+  const auto schema = ReadArrowSchema(base64);
   if (!schema) return std::nullopt;
   const auto fields =
       FieldMapper(change.target)
@@ -162,7 +166,7 @@ Updated UpdateArrowSchema(const std::string& base64, const SchemaChange& change)
   const auto metadata = std::make_shared<arrow::KeyValueMetadata>();
   for (int64_t i = 0; schema->metadata() && i < schema->metadata()->size(); ++i) {
     const std::string& key = schema->metadata()->key(i);
-    if (key == "ARROW:schema") continue;
+    if (key == kArrowSchemaKey) continue;
     if (Updated value = UpdateValue(key, schema->metadata()->value(i), change)) {
       metadata->Append(key, *std::move(value));
     }

@@ -17,7 +17,7 @@ constexpr std::array<std::string_view, 6> kCannotFollow = {
 }  // namespace
 
 Updated UpdateValue(const std::string& key, const std::string& value, const SchemaChange& change) {
-  if (key == "ARROW:schema") return UpdateArrowSchema(value, change);
+  if (key == kArrowSchemaKey) return UpdateArrowSchema(value, change);
   if (key == "pandas") return UpdatePandasSchema(value, {change.stored, change.mapping});
   if (key == "geo") return UpdateGeoSchema(value, {change.stored, change.mapping});
   if (key == "parquet.avro.schema" || key == "avro.schema") return UpdateAvroSchema(value, change);

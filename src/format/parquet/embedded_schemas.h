@@ -1,13 +1,23 @@
 // The copies of the schema that writers leave in a footer. Readers trust them over the real one.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 
 #include "format/parquet/footer.h"
 #include "model/file_task.h"
 
+namespace arrow {
+class Schema;
+}
+
 namespace recolumn::parquet_format {
+
+inline constexpr const char* kArrowSchemaKey = "ARROW:schema";
+
+/// Null if it cannot be read.
+std::shared_ptr<arrow::Schema> ReadArrowSchema(const std::string& base64);
 
 /// The footer's key-value list for the new schema. A copy that cannot be updated is left out.
 thrift::Value UpdateEmbeddedSchemas(const Footer& source, const FieldMapping& mapping,

@@ -127,6 +127,13 @@ Value NewFooter(const Footer& source, const NewSchema& schema, std::vector<Value
   return footer;
 }
 
+std::string FileEnd(const Value& footer) {
+  std::string bytes = thrift::Serialize(footer);
+  const auto length = static_cast<uint32_t>(bytes.size());
+  bytes.append(reinterpret_cast<const char*>(&length), sizeof(length)).append(kMagic);
+  return bytes;
+}
+
 void SetRange(Value& entry, FieldId offset_id, FieldId length_id, int64_t start, int64_t end) {
   if (start == end) return;
   entry.Set(offset_id, thrift::I64(start)).Set(length_id, thrift::I32(end - start));

@@ -24,6 +24,9 @@ Result<thrift::Value> NewRowGroup(const Footer& source, const thrift::Value& old
 thrift::Value NewFooter(const Footer& source, const NewSchema& schema,
                         std::vector<thrift::Value> groups, thrift::Value key_values, bool moved);
 
+/// How a file ends: the footer, its length and the magic.
+std::string FileEnd(const thrift::Value& footer);
+
 /// Leaves the two fields unset for an empty range.
 void SetRange(thrift::Value& entry, FieldId offset_id, FieldId length_id, int64_t start,
               int64_t end);

@@ -1,11 +1,11 @@
 #include "format/parquet/general_path.h"
 
-#include <arrow/io/interfaces.h>
 #include <parquet/column_writer.h>
 #include <parquet/file_writer.h>
 
 #include <cstring>
 
+#include "format/arrow_streams.h"
 #include "format/parquet/bloom_filter.h"
 #include "format/parquet/conversion.h"
 #include "format/parquet/library.h"
@@ -19,24 +19,15 @@ namespace {
 using thrift::Value;
 
 // Takes a file of one chunk apart as the library writes it: the pages, then all that follows.
-class SplittingSink final : public arrow::io::OutputStream {
+class SplittingSink {
  public:
   explicit SplittingSink(SpillBuffer& pages) : pages_(pages) {}
 
-  arrow::Status Close() override { return arrow::Status::OK(); }
-  bool closed() const override { return false; }
-  arrow::Result<int64_t> Tell() const override { return position_; }
-
-  using OutputStream::Write;
-  arrow::Status Write(const void* data, int64_t size) override {
-    const std::string_view bytes(static_cast<const char*>(data), size);
-    if (pages_ended_) {
-      tail_ += bytes;
-    } else if (position_ >= NewChunk::kStart) {
-      ThrowIfFailed(pages_.Append(bytes));
-    }
-    position_ += size;
-    return arrow::Status::OK();
+  Status Append(std::string_view bytes) {
+    const bool is_magic = position_ < NewChunk::kStart;
+    position_ += std::ssize(bytes);
+    if (pages_ended_) tail_ += bytes;
+    return is_magic || pages_ended_ ? Status() : pages_.Append(bytes);
   }
 
   void EndPages() { pages_ended_ = true; }
@@ -164,9 +155,11 @@ Result<NewChunk> Encode(const ChunkJob& job) {
     RC_ASSIGN(bloom_filter, BloomFilter::Like(job.source, type));
   }
   RC_ASSIGN(const auto properties, PropertiesFor(job));
-  const auto sink = std::make_shared<SplittingSink>(*chunk.pages);
-  const auto file =
-      parquet::ParquetFileWriter::Open(sink, SchemaOfOneLeaf(type, job.target.levels), properties);
+  SplittingSink sink(*chunk.pages);
+  const auto stream =
+      std::make_shared<WriterStream>([&](std::string_view bytes) { return sink.Append(bytes); });
+  const auto file = parquet::ParquetFileWriter::Open(
+      stream, SchemaOfOneLeaf(type, job.target.levels), properties);
   parquet::RowGroupWriter& group = *file->AppendRowGroup();
   parquet::ColumnWriter& column = *group.NextColumn();
 
@@ -177,7 +170,7 @@ Result<NewChunk> Encode(const ChunkJob& job) {
     tally.Add(slots);
     if (bloom_filter) bloom_filter->Insert(*slots.values);
     WriteSlots(type, slots, column);
-    return {};
+    return stream->outcome();
   };
   if (job.plan.added_below) {
     RC_TRY(NullSlots(job, write));
@@ -185,10 +178,11 @@ Result<NewChunk> Encode(const ChunkJob& job) {
     RC_ASSIGN(chunk.nulled, ConvertChunk(job, write));
   }
   group.Close();
-  sink->EndPages();
+  sink.EndPages();
   file->Close();
 
-  RC_TRY(Adopt(job, *sink, tally, chunk));
+  RC_TRY(stream->outcome());
+  RC_TRY(Adopt(job, sink, tally, chunk));
   chunk.fingerprint = fingerprint.value();
   if (bloom_filter) chunk.bloom_filter = bloom_filter->Serialize();
   return chunk;

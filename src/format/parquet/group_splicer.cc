@@ -12,12 +12,6 @@ namespace {
 
 using thrift::Value;
 
-std::string TailWith(const Value& tree) {
-  std::string footer = thrift::Serialize(tree);
-  const auto length = static_cast<uint32_t>(footer.size());
-  return footer.append(reinterpret_cast<const char*>(&length), sizeof(length)).append(kMagic);
-}
-
 Result<std::vector<Footer>> FootersOf(const BandFiles& files) {
   std::vector<Footer> footers;
   for (const auto& file : files) {
@@ -43,7 +37,7 @@ Result<std::string> EmptyFileLike(const BandFiles& files) {
   elements.front().Set(element::kChildren, thrift::I32(columns));
   tree.Set(file_meta::kSchema, thrift::List(thrift::Kind::kStruct, std::move(elements)))
       .Set(file_meta::kColumnOrders, thrift::List(thrift::Kind::kStruct, std::move(orders)));
-  return std::string(kMagic) + TailWith(tree);
+  return std::string(kMagic) + FileEnd(tree);
 }
 
 }  // namespace
@@ -107,7 +101,7 @@ Status GroupSplicer::WriteTail() {
   add_indexes(&Indexes::column, column_chunk::kColumnIndexOffset, column_chunk::kColumnIndexLength);
   add_indexes(&Indexes::offsets, column_chunk::kOffsetIndexOffset,
               column_chunk::kOffsetIndexLength);
-  return out_.Append(tail.append(TailWith(FooterWithGroups(model_, std::move(groups_)))));
+  return out_.Append(tail.append(FileEnd(FooterWithGroups(model_, std::move(groups_)))));
 }
 
 Status JoinBands(std::span<const BandFiles> groups, Splicer& out) {

@@ -84,12 +84,8 @@ class Merger {
         return chunk.range.length == 0
                    ? Status()
                    : PageStream(written, chunk.range).NextHeader().transform([](const Page&) {});
-      Fingerprint found;
-      RC_TRY(ReadChunk(chunk, [&](const Slots& slots) {
-        found.Add(slots);
-        return Status();
-      }));
-      return Expect(found.value() == fingerprints_[i / leaves][i % leaves],
+      RC_ASSIGN(const uint64_t found, FingerprintOf(chunk));
+      return Expect(found == fingerprints_[i / leaves][i % leaves],
                     "the values differ from the sources'");
     });
   }

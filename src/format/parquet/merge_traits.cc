@@ -1,15 +1,11 @@
 // TraitsOf of merge.h.
-#include <absl/strings/escaping.h>
-#include <arrow/buffer.h>
-#include <arrow/io/memory.h>
-#include <arrow/ipc/dictionary.h>
-#include <arrow/ipc/reader.h>
 #include <arrow/type.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "base/digest.h"
+#include "format/parquet/embedded_schemas.h"
 #include "format/parquet/footer.h"
 #include "format/parquet/merge.h"
 
@@ -19,16 +15,12 @@ namespace {
 // Arrow keeps time zones, and types that Parquet has no name for, in a copy of the schema.
 std::vector<std::string> ArrowTypesOf(const Footer& footer) {
   std::vector<std::string> types(footer.schema().root.children.size());
-  const auto copy = footer.key_values().find("ARROW:schema");
-  std::string bytes;
-  if (copy == footer.key_values().end() || !absl::Base64Unescape(copy->second, &bytes))
-    return types;
-  arrow::io::BufferReader reader(arrow::Buffer::FromString(std::move(bytes)));
-  arrow::ipc::DictionaryMemo dictionaries;
-  const auto schema = arrow::ipc::ReadSchema(&reader, &dictionaries);
+  const auto copy = footer.key_values().find(kArrowSchemaKey);
+  if (copy == footer.key_values().end()) return types;
+  const auto schema = ReadArrowSchema(copy->second);
+  const bool is_readable = schema && std::cmp_equal(schema->num_fields(), types.size());
   for (size_t i = 0; i < types.size(); ++i) {
-    const bool is_readable = schema.ok() && std::cmp_equal((*schema)->num_fields(), types.size());
-    types[i] = is_readable ? (*schema)->field(static_cast<int>(i))->ToString(/*show_metadata=*/true)
+    types[i] = is_readable ? schema->field(static_cast<int>(i))->ToString(/*show_metadata=*/true)
                            : copy->second;
   }
   return types;

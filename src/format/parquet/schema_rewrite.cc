@@ -1,5 +1,7 @@
 #include "format/parquet/schema_rewrite.h"
 
+#include <algorithm>
+
 #include "format/output.h"
 #include "format/parquet/leaf_type.h"
 #include "schema/type_text.h"
@@ -92,7 +94,7 @@ class SchemaWriter {
       if (child.source != FieldMapping::kAdded) {
         const SchemaField& field = parent.children[child.source];
         RC_TRY(Write(field, child, parent.form == Form::kStruct ? child.name : StoredName(field)));
-      } else if (CountStoredLeaves(parent) == 0) {
+      } else if (!HasStoredLeaf(parent)) {
         return Fail(ErrorKind::kRefused, "cannot add " + child.name + " where no column is stored");
       } else {
         RC_TRY(WriteAdded(child, repetition::kOptional, parent));
@@ -101,10 +103,8 @@ class SchemaWriter {
     return {};
   }
 
-  static size_t CountStoredLeaves(const SchemaField& field) {
-    size_t count = field.form == Form::kLeaf ? 1 : 0;
-    for (const SchemaField& child : field.children) count += CountStoredLeaves(child);
-    return count;
+  static bool HasStoredLeaf(const SchemaField& field) {
+    return field.form == Form::kLeaf || std::ranges::any_of(field.children, HasStoredLeaf);
   }
 
   void WriteLeaf(size_t leaf, const FieldMapping& mapping, Value& node) {

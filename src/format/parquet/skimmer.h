@@ -7,12 +7,15 @@
 #include <cstdint>
 #include <string_view>
 
+#include "base/thrift_cursor.h"
+
 namespace recolumn::parquet_format {
 
 /// Damaged or cut input sets `failed`, after which every call finds nothing and returns at once.
 class Skimmer {
  public:
-  /// The codes on the wire. A boolean field has its value in its code.
+  /// The codes on the wire. Unlike thrift::Kind they take no translating, and a boolean field has
+  /// its value in its code.
   enum class Wire : uint8_t {
     kStop,
     kTrue,
@@ -79,7 +82,6 @@ class Skimmer {
 
  private:
   static constexpr int kLongList = 15;
-  static constexpr int kMostDepth = 64;
 
   static Wire WireOf(uint8_t header) { return static_cast<Wire>(header & 15); }
   static bool IsVarint(Wire wire) { return wire >= Wire::kI16 && wire <= Wire::kI64; }
@@ -128,7 +130,7 @@ class Skimmer {
   }
 
   void SkipOther(Wire wire) {
-    if (++depth_ > kMostDepth) Reject();
+    if (++depth_ > thrift::Cursor::kMostDepth) Reject();
     if (wire == Wire::kStruct) {
       Fields(wire, [](int16_t, Wire) { return false; });
     } else if (wire == Wire::kList || wire == Wire::kSet) {

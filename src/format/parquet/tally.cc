@@ -121,4 +121,13 @@ uint64_t Fingerprint::value() const {
   return whole.value();
 }
 
+Result<uint64_t> FingerprintOf(const Chunk& chunk) {
+  Fingerprint fingerprint;
+  RC_TRY(ReadChunk(chunk, [&](const Slots& slots) {
+    fingerprint.Add(slots);
+    return Status();
+  }));
+  return fingerprint.value();
+}
+
 }  // namespace recolumn::parquet_format

@@ -41,4 +41,7 @@ class Fingerprint {
   Digest values_;
 };
 
+/// Reads the whole chunk.
+Result<uint64_t> FingerprintOf(const Chunk& chunk);
+
 }  // namespace recolumn::parquet_format

@@ -136,15 +136,6 @@ Status VerifyEncoded(const Chunk& chunk, uint64_t expected) {
   return VerifySummaries(chunk, pages);
 }
 
-Status VerifyAnnotated(const Chunk& chunk, uint64_t expected) {
-  Fingerprint fingerprint;
-  RC_TRY(ReadChunk(chunk, [&](const Slots& slots) {
-    fingerprint.Add(slots);
-    return Status();
-  }));
-  return Expect(fingerprint.value() == expected, "the values differ from the source's");
-}
-
 // Compares what the two files hold at an offset that one of the chunks' metadata gives.
 Status VerifyOffset(const Chunk& chunk, int64_t offset, const Chunk& source,
                     int64_t source_offset) {
@@ -190,7 +181,9 @@ Status VerifyChunk(const Chunk& chunk, const Chunk& source, const Expectation::E
              "the footer does not describe the column"));
   if (expected.way > Way::kAnnotation) return VerifyEncoded(chunk, expected.fingerprint);
   RC_TRY(VerifyCopied(chunk, source));
-  return expected.way == Way::kCopy ? Status() : VerifyAnnotated(chunk, expected.fingerprint);
+  if (expected.way == Way::kCopy) return {};
+  RC_ASSIGN(const uint64_t found, FingerprintOf(chunk));
+  return Expect(found == expected.fingerprint, "the values differ from the source's");
 }
 
 Status VerifyFile(FileReader& written, const Footer& source, const Type& schema,
