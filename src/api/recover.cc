@@ -1,5 +1,7 @@
 #include "api/recover.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <ranges>
 
@@ -22,6 +24,22 @@ const RunFolder* Choose(const TableRuns& table, bool undoes) {
     if (undoes && run.journal.state != RunState::kRolledBack && table.Concerns(run)) return &run;
   }
   return nullptr;
+}
+
+// Whoever can write to the table's work folder can link it to a run anywhere. Only a run that
+// wrote the copy is also listed in the work folder beside that.
+Status CheckIsOwnCopy(const TableRuns& table, const Workspace& beside, const RunFolder& run,
+                      bool undoes) {
+  RC_ASSIGN(const bool is_listed, beside.Lists(run));
+  if (is_listed && IsWithin(run.journal.source, table.workspace.root())) return {};
+  const std::string_view home = ParentOf(run.path);
+  const TableCall copy{run.Target(), home == beside.folder() ? "" : std::string(ParentOf(home))};
+  return FailAt(
+      ErrorKind::kRefused, run.Target(),
+      fmt::format("nothing beside this place shows that run {} copied the table here",
+                  run.journal.id),
+      fmt::format("if it did, name the copy: `{}`; if not, delete the run's link in {}",
+                  copy.Command(undoes ? "rollback" : "resume"), table.workspace.folder()));
 }
 
 // In an object store, a later run's rollback gave this run's files back under other versions.
@@ -65,25 +83,27 @@ Result<PlannedRecovery> PlannedRecovery::Plan(const Context& context, const Reco
   if (chosen == nullptr) return recovery;
   if (chosen->root != recovery.table_.workspace.root()) {
     recovery.copy_ = Workspace::For(context.storage, chosen->root, "");
+    RC_TRY(CheckIsOwnCopy(recovery.table_, *recovery.copy_, *chosen, undoes));
     const Status locked = recovery.copy_->IsRemote() ? Status() : recovery.copy_->Acquire();
     if (!locked && locked.error().kind != ErrorKind::kNotFound) RC_TRY(locked);
   }
   RC_ASSIGN(recovery.run_,
             RunFolder::Load(context.storage, chosen->root, chosen->path, /*with_files=*/true));
   Journal& journal = recovery.run_->journal;
+  recovery.undoes_ = undoes || journal.state == RunState::kRollingBack;
+  const OpenedTable& named = recovery.table_.table;
+  std::span<const std::string> others;
+  if (named.definition) others = named.definition->other_locations;
   // Giving up a run that is being staged touches only the work folder.
-  if (!undoes || journal.state != RunState::kStaging) {
-    const auto& definition = recovery.table_.table.definition;
-    RC_TRY(
-        CheckConfined(context.storage, *recovery.run_,
-                      definition ? definition->other_locations : std::span<const std::string>()));
-  }
+  if (!undoes || journal.state != RunState::kStaging)
+    RC_TRY(CheckConfined(context.storage, *recovery.run_, others));
+  if (!recovery.undoes_)
+    RC_TRY(CheckReach(context.storage, *recovery.run_, named.catalog.get(), others));
   // Only the fence holds off the compactor of a transactional table.
   journal.no_fence |= request.no_fence && !journal.recipe.transactional;
-  recovery.undoes_ = undoes || journal.state == RunState::kRollingBack;
-  if (recovery.undoes_)
-    RC_TRY(FollowRestores(context.storage, recovery.table_.runs, *recovery.run_));
-  if (recovery.undoes_) RC_TRY(CheckUndo(context, *recovery.run_, request.call.table));
+  if (!recovery.undoes_) return recovery;
+  RC_TRY(FollowRestores(context.storage, recovery.table_.runs, *recovery.run_));
+  RC_TRY(CheckUndo(context, *recovery.run_, request.call.table));
   return recovery;
 }
 

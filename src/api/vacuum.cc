@@ -52,12 +52,21 @@ Status PlannedVacuum::FindVersions(Storage& storage, bool purges) {
   std::vector<const RunFolder*> runs;
   runs.reserve(targets_.size());
   for (const Target& target : targets_) runs.push_back(&target.run);
-  const auto versions = OldVersionsOf(*objects, runs);
+  std::vector<std::string> locations = {table_.workspace.root()};
+  if (table_.table.definition) locations.append_range(table_.table.definition->other_locations);
+  std::set<std::string> passed_over;
+  const auto versions = OldVersionsOf(*objects, runs, locations, passed_over);
   if (!versions && !purges_versions_) {
     outline_.notes = {"old object versions may still hold the originals: " + versions.error().what};
     return {};
   }
   RC_TRY(versions);
+  outline_.notes.clear();
+  for (const std::string& place : passed_over) {
+    outline_.notes.push_back("old object versions in " + place +
+                             " stay, as it is no location of the table; name the table by its "
+                             "catalog, with that partition registered");
+  }
   outline_.versions = std::ssize(*versions);
   outline_.version_bytes = 0;
   for (const OldVersion& old : *versions) outline_.version_bytes += old.file.version.size;

@@ -8,6 +8,7 @@
 #include "cli/approval.h"
 #include "cli/change_options.h"
 #include "cli/run_output.h"
+#include "run/catalog_change.h"
 
 namespace recolumn::cli {
 namespace {
@@ -31,7 +32,7 @@ void PrintPlan(const RunFolder& run, bool undoes, Console& console) {
                                         files, journal.source));
   }
   if (journal.catalog && journal.catalog->before != journal.catalog->after)
-    console.Detail("catalog", "its definition changes too");
+    console.Detail("catalog", "the definition changes too: " + CatalogAddressOf(run));
   if (journal.fenced && !journal.no_fence)
     console.Detail("fence", "the table is fenced until this is done");
   if (journal.source.empty()) {

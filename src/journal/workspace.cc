@@ -27,6 +27,16 @@ std::string UsualFolder(const std::string& root) {
   return JoinPath(JoinPath(ParentOf(root), kSharedName), NameOf(root));
 }
 
+// Tables of one name may share a --work-dir.
+std::string NameInWorkDir(const std::string& root) {
+  return fmt::format("{}-{}", NameOf(root), HexDigest(root).substr(0, 8));
+}
+
+bool IsWorkFolderOf(std::string_view folder, const std::string& root) {
+  if (NameOf(root) == "." || NameOf(root) == "..") return false;
+  return (!IsTop(root) && folder == UsualFolder(root)) || NameOf(folder) == NameInWorkDir(root);
+}
+
 // Ids count up, so that the order of runs does not depend on a clock.
 int64_t SequenceOf(const RunFolder& run) {
   const std::string& id = run.journal.id;
@@ -45,6 +55,10 @@ Result<RunFolder> FollowLink(Storage& storage, const std::string& link) {
     return Status();
   };
   RC_TRY(At(link, ReadJson(text, read)));
+  RC_ASSIGN(path, storage.Resolve(path));
+  // Another table's run must not pass for one of this root.
+  if (!IsWorkFolderOf(ParentOf(path), root))
+    return FailAt(ErrorKind::kNotFound, link, "this leads to no run of " + root);
   return RunFolder::Load(storage, std::move(root), std::move(path), /*with_files=*/false);
 }
 
@@ -54,11 +68,8 @@ Workspace::Workspace(Storage& storage, std::string root, std::string folder)
     : storage_(&storage), root_(std::move(root)), folder_(std::move(folder)) {}
 
 Workspace Workspace::For(Storage& storage, std::string root, const std::string& work_dir) {
-  std::string folder = UsualFolder(root);
-  if (!work_dir.empty()) {
-    // Tables of one name may share a --work-dir.
-    folder = JoinPath(work_dir, fmt::format("{}-{}", NameOf(root), HexDigest(root).substr(0, 8)));
-  }
+  std::string folder =
+      work_dir.empty() ? UsualFolder(root) : JoinPath(work_dir, NameInWorkDir(root));
   return {storage, std::move(root), std::move(folder)};
 }
 
@@ -197,20 +208,32 @@ Result<RunFolder> Workspace::Begin(Journal journal, const std::vector<RunFolder>
   return run;
 }
 
+std::string Workspace::LinkTo(const RunFolder& run) const {
+  return JoinPath(folder_, NameOf(run.path)).append(kLinkSuffix);
+}
+
+Result<bool> Workspace::Lists(const RunFolder& run) const {
+  if (folder_.empty()) return false;
+  if (ParentOf(run.path) == folder_) return true;
+  const auto linked = FollowLink(*storage_, LinkTo(run));
+  if (!linked && linked.error().kind == ErrorKind::kNotFound) return false;
+  RC_TRY(linked);
+  return linked->root == run.root && linked->path == run.path;
+}
+
 Status Workspace::Link(const RunFolder& run) const {
   RC_ASSIGN(const bool writable, IsWritable());
   if (!writable) return {};
   RC_TRY(MakeFolder());
   const Json link = {{"root", journal_json::FromText(run.root)},
                      {"run", journal_json::FromText(run.path)}};
-  return WriteWholeFile(*storage_, JoinPath(folder_, run.journal.id + std::string(kLinkSuffix)),
-                        link.dump() + '\n');
+  return WriteWholeFile(*storage_, LinkTo(run), link.dump() + '\n');
 }
 
 Status Workspace::Unlink(const RunFolder& run) const {
   RC_ASSIGN(const bool writable, IsWritable());
   if (!writable) return {};
-  const std::string link = JoinPath(folder_, run.journal.id + std::string(kLinkSuffix));
+  const std::string link = LinkTo(run);
   RC_ASSIGN(const auto existing, storage_->Stat(link));
   if (existing) RC_TRY(storage_->Remove(link));
   return Prune();

@@ -42,6 +42,8 @@ class Workspace {
   /// Lists a run of another table or work folder among this one's, if that can be written to.
   Status Link(const RunFolder& run) const;
   Status Unlink(const RunFolder& run) const;
+  /// Whether this work folder holds the run, or a link to it.
+  Result<bool> Lists(const RunFolder& run) const;
 
   /// The table's usual workspace has to know of an unfinished run in another work folder.
   Status Announce(const RunFolder& run) const;
@@ -52,6 +54,7 @@ class Workspace {
   Workspace(Storage& storage, std::string root, std::string folder);
 
   Workspace Usual() const;
+  std::string LinkTo(const RunFolder& run) const;
   Status AcquireRemote(bool breaks);
   Result<bool> IsWritable() const;
   Status MakeFolder() const;

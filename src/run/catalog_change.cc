@@ -16,12 +16,16 @@ CatalogEdit ForJournal(CatalogEdit edit, const std::string& root) {
   return edit;
 }
 
+std::string CatalogAddressOf(const RunFolder& run) {
+  const std::string& address = run.journal.catalog->address;
+  if (!SchemeOf(address).empty()) return address;
+  return (std::filesystem::path(run.root) / address).lexically_normal();
+}
+
 Result<CatalogChange> CatalogChange::Of(Storage& storage, const RunFolder& run) {
   if (!run.journal.catalog) return CatalogChange();
   CatalogChange change{.edit = *run.journal.catalog};
-  std::string& address = change.edit.address;
-  if (SchemeOf(address).empty())
-    address = (std::filesystem::path(run.root) / address).lexically_normal();
+  const std::string& address = change.edit.address = CatalogAddressOf(run);
   RC_ASSIGN(change.catalog, OpenCatalog(storage, address));
   if (change.catalog) return change;
   return FailAt(ErrorKind::kNotFound, address, "the definition that this run changes is not there",

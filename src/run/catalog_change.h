@@ -11,6 +11,9 @@ namespace recolumn {
 /// An edit as the journal keeps it, so that a table and its .sql file can move together.
 CatalogEdit ForJournal(CatalogEdit edit, const std::string& root);
 
+/// Of a run that has a catalog.
+std::string CatalogAddressOf(const RunFolder& run);
+
 struct CatalogChange {
   std::shared_ptr<Catalog> catalog;  // Null if the table has none.
   CatalogEdit edit;

@@ -4,32 +4,75 @@
 #include <set>
 
 #include "base/path.h"
+#include "run/catalog_change.h"
 
 namespace recolumn {
+namespace {
 
-Status CheckConfined(Storage& storage, const RunFolder& run,
-                     std::span<const std::string> other_locations) {
-  std::set<std::string> folders;
-  for (const JournalEntry& entry : run.journal.files) {
-    for (const std::string* path : {&entry.before.path, &entry.after.path}) {
-      if (!path->empty()) folders.emplace(ParentOf(run.InTable(*path)));
-    }
-  }
-  for (const std::string& folder : folders) {
-    const auto holds = [&](const std::string& place) { return IsWithin(folder, place); };
-    if (!holds(run.root) && std::ranges::none_of(other_locations, holds)) {
+Status CheckPlaces(Storage& storage, const std::set<std::string>& places, const std::string& root,
+                   std::span<const std::string> other_locations) {
+  for (const std::string& place : places) {
+    const auto holds = [&](const std::string& location) { return IsWithin(place, location); };
+    if (!holds(root) && std::ranges::none_of(other_locations, holds)) {
       return FailAt(
-          ErrorKind::kRefused, folder,
-          "the journal lists files here, and this is no location of the table",
+          ErrorKind::kRefused, place,
+          "the journal leads to files here, and this is no location of the table",
           "name the table by its catalog, and register any partition again that was here");
     }
-    if (!SchemeOf(folder).empty()) continue;
-    RC_ASSIGN(const std::string real, storage.Resolve(folder));
-    if (real != folder)
-      return FailAt(ErrorKind::kRefused, folder, "a symbolic link now leads from here to " + real,
+    if (!SchemeOf(place).empty()) continue;
+    RC_ASSIGN(const std::string real, storage.Resolve(place));
+    if (real != place)
+      return FailAt(ErrorKind::kRefused, place, "a symbolic link now leads from here to " + real,
                     "put the folder itself back");
   }
   return {};
+}
+
+bool LooksForFiles(const Journal& journal) {
+  const Recipe& recipe = journal.recipe;
+  if (recipe.kind == Recipe::Kind::kCompact) return !journal.is_staged;
+  // A copy only reads what it finds.
+  return journal.source.empty() && recipe.IsOneForOne() &&
+         recipe.kind != Recipe::Kind::kCatalogOnly;
+}
+
+}  // namespace
+
+Status CheckConfined(Storage& storage, const RunFolder& run,
+                     std::span<const std::string> other_locations) {
+  // A copy repeats these paths below its own folder.
+  for (const std::string& other : run.journal.other_locations) {
+    if (('/' + other + '/').contains("/../"))
+      return FailAt(ErrorKind::kRefused, other,
+                    "the journal names a partition by a path with \"..\"",
+                    "restore the journal from a backup");
+  }
+  std::set<std::string> places = {run.Target()};
+  for (const JournalEntry& entry : run.journal.files) {
+    for (const std::string* path : {&entry.before.path, &entry.after.path}) {
+      if (!path->empty()) places.emplace(ParentOf(run.InTable(*path)));
+    }
+  }
+  return CheckPlaces(storage, places, run.root, other_locations);
+}
+
+Status CheckReach(Storage& storage, const RunFolder& run, const Catalog* named,
+                  std::span<const std::string> other_locations) {
+  if (!LooksForFiles(run.journal)) return {};
+  RC_ASSIGN(const CatalogChange change, CatalogChange::Of(storage, run));
+  if (change.catalog && named != nullptr && change.catalog->address() == named->address())
+    return {};
+  std::set<std::string> places(std::from_range, run.journal.other_locations);
+  if (change.catalog) {
+    const auto table = change.catalog->Read();
+    if (table) {
+      places = {table->location};
+      places.insert_range(table->other_locations);
+    } else if (table.error().kind != ErrorKind::kNotFound) {
+      return std::unexpected(table.error());
+    }
+  }
+  return CheckPlaces(storage, places, run.root, other_locations);
 }
 
 }  // namespace recolumn

@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 
+#include "catalog/catalog.h"
 #include "journal/run_folder.h"
 
 namespace recolumn {
@@ -12,5 +13,10 @@ namespace recolumn {
 /// `other_locations` that the table has today.
 Status CheckConfined(Storage& storage, const RunFolder& run,
                      std::span<const std::string> other_locations);
+
+/// The same for the places where a resumed run looks for more files to change. `named` is the
+/// catalog that the user gave, or null.
+Status CheckReach(Storage& storage, const RunFolder& run, const Catalog* named,
+                  std::span<const std::string> other_locations);
 
 }  // namespace recolumn

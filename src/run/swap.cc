@@ -57,6 +57,7 @@ class FolderSwap {
       if (!text && text.error().kind == ErrorKind::kNotFound) continue;
       RC_TRY(text);
       RC_ASSIGN(record_, At(path, ParseSwapRecord(*text)));
+      RC_TRY(RefuseLinks(all));
       return path == record_path_ ? PutOwnFolderBack(all) : Drain();
     }
     // With no record, this is a stand-in that was never shown.
@@ -65,6 +66,24 @@ class FolderSwap {
 
  private:
   std::string Table() const { return run_.InTable(record_.folder); }
+
+  // A stand-in as it was built has none on the way to the run's files.
+  Status RefuseLinks(std::span<const Replacement> all) const {
+    RC_ASSIGN(const std::string run, storage_.Resolve(run_.path));
+    const std::string aside = JoinPath(run, NameOf(aside_));
+    std::set<std::string> folders = {aside, Table()};
+    for (const Replacement& each : Inside(all, record_.folder)) {
+      for (const FileEntry* file : {&each.from, &each.to})
+        folders.insert(PathFrom(aside, std::string(ParentOf(file->path))));
+    }
+    for (const std::string& folder : folders) {
+      RC_ASSIGN(const std::string real, storage_.Resolve(folder));
+      if (real != folder)
+        return FailAt(ErrorKind::kRefused, folder, "a symbolic link now leads from here to " + real,
+                      "put the folder itself back");
+    }
+    return {};
+  }
 
   // False if the folder holds another mount.
   Result<bool> BuildStandIn(const PathInfo& own, std::span<const Replacement> replacements) {

@@ -1,6 +1,8 @@
 """Nothing outside a table's locations and its work folder is written or deleted."""
 
 import json
+import shlex
+import shutil
 import sqlite3
 
 import pytest
@@ -63,6 +65,111 @@ def test_a_journal_that_claims_another_place(recolumn, table, outside):
     (table / "p=1" / "a.parquet").replace(outside / "a.parquet")
     before = contents(outside)
     assert recolumn.json("rollback", table, "--yes", status=1)["error"]["where"] == str(outside)
+    assert contents(outside) == before
+
+
+def edit_head(journal, **members):
+    head, *entries = journal.read_text().splitlines()
+    journal.write_text("\n".join([json.dumps(json.loads(head) | members), *entries, ""]))
+
+
+def link(table, root, run):
+    folder = table.parent / "_recolumn" / table.name
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / f"{run.name}.link").write_text(json.dumps({"root": str(root), "run": str(run)}))
+
+
+def offered(error):
+    return shlex.split(error["next"].split("`")[1])[1:]
+
+
+@pytest.mark.parametrize(("first", "then"), [([], "rollback"), (["--stage-only"], "resume")])
+def test_a_copy_that_only_the_tables_work_folder_knows(recolumn, table, outside, first, then):
+    # All that the run left beside its copy moves to where a forger could have written it.
+    copy, work = table.parent / "far" / "copy", table.parent / "_recolumn" / "t" / "w"
+    recolumn.alter(table, RETYPE, "--out", copy, "--work-dir", work, *first)
+    shutil.rmtree(copy.parent / "_recolumn", ignore_errors=True)
+    link(table, copy, next(work.glob("copy-*/0*")))
+    before = contents(copy.parent)
+    error = recolumn.json(then, table, "--yes", status=1)["error"]
+    assert (error["where"], contents(copy.parent)) == (str(copy), before)
+    assert offered(error) == [then, str(copy), "--work-dir", str(work)]
+    recolumn.run(*offered(error), "--yes")
+    assert len(list(copy.rglob("*.parquet"))) == (2 if first else 0)
+
+
+@pytest.mark.parametrize("work_dir", [False, True])
+def test_a_real_copy_is_reached_from_its_source(recolumn, table, outside, work_dir):
+    copy = table.parent / "far" / "copy"
+    work = ["--work-dir", table.parent / "w"] if work_dir else []
+    recolumn.alter(table, RETYPE, "--out", copy, "--stage-only", *work)
+    recolumn.run("resume", table, "--yes", *work)
+    assert rows_of(copy) == [("1",), ("1",)]
+    recolumn.run("rollback", copy if work_dir else table, "--yes", *work)
+    assert not copy.exists()
+
+
+def test_a_forged_copy(recolumn, table, outside):
+    recolumn.alter(table, RETYPE, "--out", table.parent / "copy")
+    (table.parent / "copy" / "p=1").rename(outside / "p=1")
+    run = next(table.parent.glob("_recolumn/copy/0*"))
+    hideout = table.parent / "_recolumn" / "t" / "hideout"
+    hideout.mkdir()
+    link(table, outside, run.rename(hideout / run.name))
+    before = contents(outside)
+    assert recolumn.json("rollback", table, "--yes")["run"] is None
+    assert contents(outside) == before
+
+
+def test_a_link_to_a_run_of_another_table(recolumn, table, outside):
+    recolumn.alter(outside, RETYPE)
+    run = next(table.parent.glob("_recolumn/outside/0*"))
+    link(table, table, run)
+    recolumn.run("vacuum", table, "--yes")
+    assert (run / "old-1").exists()
+
+    recolumn.alter(outside, "RENAME COLUMN n TO m", "--stage-only")
+    link(table, outside, next(table.parent.glob("_recolumn/outside/0002*")))
+    before = contents(outside)
+    assert recolumn.json("resume", table, "--yes", status=1)["error"]["where"] == str(outside)
+    assert contents(outside) == before
+
+
+def test_a_journal_that_claims_another_partition(recolumn, table, outside):
+    recolumn.alter(table, RETYPE, "--stage-only", "--no-fence")
+    edit_head(next(table.parent.glob("_recolumn/t/*/journal")), other_locations=[str(outside)])
+    before = contents(outside)
+    assert recolumn.json("resume", table, "--yes", status=1)["error"]["where"] == str(outside)
+    assert contents(outside) == before
+
+
+def test_a_partition_that_climbs_out_of_a_copy(recolumn, table, outside):
+    recolumn.alter(table, RETYPE, "--out", table.parent / "copy", "--stage-only")
+    climbing = f"/../..{outside}"
+    edit_head(next(table.parent.glob("_recolumn/copy/*/journal")), other_locations=[climbing])
+    before = contents(table.parent)
+    assert recolumn.json("resume", table, "--yes", status=1)["error"]["where"] == climbing
+    assert contents(table.parent) == before
+
+
+def test_a_journal_that_claims_another_catalog(recolumn, table, outside):
+    write(outside / "b.parquet", {"n": [3]})
+    recolumn.run("crawl", outside, "--into", table.parent / "o.sql", "--yes")
+    recolumn.run("compact", table, "--stage-only", "--no-fence", "--yes")
+    catalog = {"address": "../o.sql", "before": "", "after": ""}
+    edit_head(next(table.parent.glob("_recolumn/t/*/journal")), is_staged=False, catalog=catalog)
+    before = contents(outside)
+    assert recolumn.json("resume", table, "--yes", status=1)["error"]["where"] == str(outside)
+    assert contents(outside) == before
+
+
+def test_a_stand_in_that_is_a_link(recolumn, table, outside):
+    recolumn.alter(table, RETYPE, "--stage-only")
+    run = next(table.parent.glob("_recolumn/t/0*"))
+    (run / "swap").symlink_to(outside)
+    (run / "swap-drain").write_text(json.dumps({"folder": "", "identity": 0, "folders": []}))
+    before = contents(outside)
+    assert "symbolic link" in recolumn.json("resume", table, "--yes", status=3)["error"]["message"]
     assert contents(outside) == before
 
 
