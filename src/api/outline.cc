@@ -19,10 +19,14 @@ namespace recolumn {
 namespace {
 
 // Roughly what a run sends to S3. Parts and reads come on top.
-constexpr int64_t kRequestsPerRun = 60;
-constexpr int64_t kRequestsPerFile = 45;
-constexpr int64_t kFencedRequestsPerFile = 8;
-constexpr int64_t kFencedRequestsPerRun = 12;
+struct Requests {
+  int64_t per_run;
+  int64_t per_file;
+
+  [[nodiscard]] int64_t For(int64_t files) const { return per_run + files * per_file; }
+};
+constexpr Requests kAllRequests{.per_run = 60, .per_file = 45};
+constexpr Requests kFencedRequests{.per_run = 12, .per_file = 8};
 constexpr int64_t kBytesPerRequest = int64_t{8} << 20;
 constexpr int64_t kSmallestPart = int64_t{5} << 20;
 
@@ -170,8 +174,8 @@ class Outliner {
       // A changed column is read, written and read back. Short ranges beside it cannot be parts.
       outline_.bytes_through_client =
           3 * work.bytes_encoded + 2 * std::min(work.bytes_copied, files * kSmallestPart);
-      outline_.requests += kRequestsPerRun + files * kRequestsPerFile +
-                           outline_.bytes_through_client / kBytesPerRequest;
+      outline_.requests +=
+          kAllRequests.For(files) + outline_.bytes_through_client / kBytesPerRequest;
     } else {
       RC_ASSIGN(const PathInfo nearest, NearestExisting(storage_, outline_.work_folder));
       RC_ASSIGN(outline_.bytes_free, storage_.FreeBytes(nearest.path));
@@ -184,10 +188,9 @@ class Outliner {
       // A request to a catalog takes some tens of milliseconds, even where files are local.
       constexpr double kCatalogSeconds = 0.05;
       const int64_t rounds = (files + context_.pool.threads() - 1) / context_.pool.threads();
-      outline_.fence->seconds =
-          (files > 0 ? options_.fence_wait.count() / 1e3 : 0) +
-          latency * (kFencedRequestsPerRun + rounds * kFencedRequestsPerFile) +
-          std::max(latency, kCatalogSeconds) * facts_.requests;
+      outline_.fence->seconds = (files > 0 ? options_.fence_wait.count() / 1e3 : 0) +
+                                latency * kFencedRequests.For(rounds) +
+                                std::max(latency, kCatalogSeconds) * facts_.requests;
     }
     return {};
   }

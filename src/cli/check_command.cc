@@ -27,11 +27,7 @@ Result<CheckRequest> RequestOf(const Arguments& arguments) {
   }
   RC_ASSIGN(request.engines, ParseEngines(arguments.Many("--engine")));
   RC_ASSIGN(request.selection, ParseSelection(arguments));
-  for (const std::string& list : arguments.Many("--ignore")) {
-    for (const auto code : std::views::split(list, ',')) {
-      RC_ASSIGN(request.ignored.emplace_back(), ParseFindingCode(std::string_view(code)));
-    }
-  }
+  RC_ASSIGN(request.ignored, ParseIgnored(arguments));
   return request;
 }
 
@@ -184,7 +180,7 @@ Command CheckCommand() {
       {"--scan", kFlag, "", "Read the values of columns that the footers leave in doubt"},
       {"--schema", kOne, "FILE", "Check this proposed definition, as DDL or Glue JSON"},
       {"--baseline", kOne, "REPORT", "Fail only on findings that this earlier --json output lacks"},
-      {"--ignore", kMany, "CODE", "Leave out the findings with this code"}};
+      IgnoreOption()};
   options.append_range(SelectionOptions());
   return {.name = "check",
           .summary = "Compare a table with its files, and say what each engine does",

@@ -46,6 +46,7 @@ struct Command {
   std::vector<Option> options;
   std::vector<std::string> examples;
   Result<ExitStatus> (*run)(const Arguments& arguments, const Context& context, Console& console);
+  std::string database_option;  // The one that names a database, if it has one.
 };
 
 }  // namespace recolumn::cli

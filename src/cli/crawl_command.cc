@@ -39,11 +39,7 @@ Result<CrawlRequest> RequestOf(const Arguments& arguments) {
   if (arguments.Has("--partition-keys")) {
     RC_ASSIGN(request.layout, ParsePathTemplate(arguments.One("--partition-keys")));
   }
-  for (const std::string& list : arguments.Many("--ignore")) {
-    for (const auto code : std::views::split(list, ',')) {
-      RC_ASSIGN(request.ignored.emplace_back(), ParseFindingCode(std::string_view(code)));
-    }
-  }
+  RC_ASSIGN(request.ignored, ParseIgnored(arguments));
   return request;
 }
 
@@ -242,7 +238,7 @@ Command CrawlCommand() {
       {"--partition-keys", kOne, "KEYS",
        "For folders that do not name their keys: year,month,day or logs/y{year}/{month}"},
       {"--name", kOne, "NAME", "The table's name, perhaps with its database: sales.orders"},
-      {"--ignore", kMany, "CODE", "Leave out the findings with this code"}};
+      IgnoreOption()};
   options.append_range(TextHintOptions());
   options.append_range(ApprovalOptions());
   return {.name = "crawl",

@@ -98,7 +98,8 @@ Command ExportCommand() {
           .examples =
               {"recolumn export glue://sales/orders ./items --to postgresql://app@db/shop",
                "recolumn export orders.sql --to sqlite:///shop.db --table latest --mode replace"},
-          .run = Run};
+          .run = Run,
+          .database_option = "--to"};
 }
 
 }  // namespace recolumn::cli

@@ -133,6 +133,20 @@ Json FindingJson(const Finding& finding) {
 
 }  // namespace
 
+Option IgnoreOption() {
+  return {"--ignore", Option::Kind::kMany, "CODE", "Leave out the findings with this code"};
+}
+
+Result<std::vector<FindingCode>> ParseIgnored(const Arguments& arguments) {
+  std::vector<FindingCode> codes;
+  for (const std::string& list : arguments.Many("--ignore")) {
+    for (const auto code : std::views::split(list, ',')) {
+      RC_ASSIGN(codes.emplace_back(), ParseFindingCode(std::string_view(code)));
+    }
+  }
+  return codes;
+}
+
 void PrintFindings(Console& console, std::span<const Finding> findings,
                    const std::string& location) {
   for (const Finding& finding : findings) {

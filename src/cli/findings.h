@@ -3,11 +3,15 @@
 
 #include <span>
 #include <string>
+#include <vector>
 
-#include "cli/console.h"
+#include "cli/command.h"
 #include "model/finding.h"
 
 namespace recolumn::cli {
+
+Option IgnoreOption();
+Result<std::vector<FindingCode>> ParseIgnored(const Arguments& arguments);
 
 /// Each finding is followed by an empty line. Known ones are left out. Files are shown relative to
 /// `location`.

@@ -130,7 +130,8 @@ Command IngestCommand() {
           {"recolumn ingest postgresql://app@db/shop --table orders --table items --out "
            "s3://lake/shop --into 'glue://shop/{table}'",
            R"x(recolumn ingest sqlite:///shop.db --query "SELECT * FROM orders" --out ./orders --partition-by day --append)x"},
-      .run = Run};
+      .run = Run,
+      .database_option = "DB_URI"};
 }
 
 }  // namespace recolumn::cli

@@ -29,7 +29,7 @@ Result<std::unique_ptr<cluster::Cluster>> ClusterFor(const Command& command,
                                                      const Arguments& arguments, const Host& host) {
   const bool is_configured = arguments.Has("--spark-conf") || arguments.Has("--jars");
   const bool has_session = host.spark_socket >= 0;
-  const std::string database = arguments.One(command.name == "export" ? "--to" : "DB_URI");
+  const std::string database = arguments.One(command.database_option);
   if (!arguments.Has("--spark") && !has_session && !database::IsJdbc(database)) {
     if (!is_configured) return nullptr;
     return Fail(ErrorKind::kUsage, "--spark-conf and --jars need --spark",

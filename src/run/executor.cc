@@ -78,7 +78,7 @@ Result<Attempt<LoadedSplit>> LoadRows(const Context& context, const Channel& cha
 }
 
 Result<Unloaded> UnloadRows(const Context& context, const Channel& channel, const UnloadJob& job) {
-  const auto target = database::jdbc::RowsTo(job.sends ? &channel : nullptr, job.limits);
+  const auto target = database::jdbc::RowsTo(job.sends ? &channel : nullptr, job.unload.limits);
   return SendRows(context, job.unload, database::Address::Kind::kJdbc, *target, /*writes=*/true);
 }
 

@@ -34,13 +34,9 @@ cluster::Workload WorkloadOf(const Context& context, const Unload& unload) {
 
 UnloadJob JobFor(const JdbcUnload& table, bool sends, const Bundle& bundle) {
   const Unload& whole = table.unload;
-  UnloadJob job{
-      {whole.table, whole.location, cluster::Picked(whole.files, bundle), whole.batch_rows},
-      table.writing.limits(),
-      sends};
-  for (const database::jdbc::Limits& each : job.limits)
-    job.unload.target_types.push_back(each.column.type);
-  return job;
+  return {{whole.table, whole.location, cluster::Picked(whole.files, bundle), whole.batch_rows,
+           table.writing.limits()},
+          sends};
 }
 
 Result<Unloaded> Try(const Context& context, const JdbcUnload& table) {

@@ -5,6 +5,7 @@
 
 #include "base/path.h"
 #include "cluster/jobs.h"
+#include "table/footers.h"
 
 namespace recolumn {
 namespace {
@@ -93,9 +94,9 @@ Status SpreadMerges(const Context& context, std::span<const Merge> merges,
 }
 
 Result<Work> SpreadEstimates(const Context& context, std::span<const FileTask> tasks) {
-  constexpr int64_t kFilesPerTask = 20'000;
-  const cluster::Workload work{
-      {JobKind::kEstimate, context.memory}, std::vector<int64_t>(tasks.size(), 1), kFilesPerTask};
+  const cluster::Workload work{{JobKind::kEstimate, context.memory},
+                               std::vector<int64_t>(tasks.size(), 1),
+                               kFootersPerSparkTask};
   Work total;
   const auto make = [&](const Bundle& bundle) { return cluster::Picked(tasks, bundle); };
   const auto take = [&](const Bundle& /*bundle*/, const Work& part) {

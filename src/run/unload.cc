@@ -52,7 +52,7 @@ class Sender final : public RowSink {
   Result<TaskResult> Send(const FileTask& file, std::span<const PartitionPart> parts,
                           const TaskResources& resources) {
     Rewrite rewrite = *file.rewrite;
-    if (!unload_.target_types.empty()) EndInTargetTypes(rewrite.mapping);
+    if (!unload_.limits.empty()) EndInTargetTypes(rewrite.mapping);
     if (kind_ != database::Address::Kind::kSqlite) EndInMicroseconds(rewrite.mapping);
     schema_ = MappedType(rewrite.mapping);
     RC_TRY(At(file.source.path, ReadKeys(parts)));
@@ -103,7 +103,7 @@ class Sender final : public RowSink {
   void EndInTargetTypes(FieldMapping& mapping) const {
     for (FieldMapping& column : mapping.children) {
       const size_t place = FindChild(columns_, column.name).value_or(0);
-      Type target = unload_.target_types[place];
+      Type target = unload_.limits[place].column.type;
       if (target == columns_.children[place].type) continue;
       if (target.kind == TypeKind::kTimestamp) target = Type::Timestamp(6);
       column.casts.push_back(std::move(target));
@@ -114,8 +114,8 @@ class Sender final : public RowSink {
     keys_.clear();
     for (Field key : unload_.table.partition_keys) {
       const size_t place = columns_.children.size() + keys_.size();
-      if (!unload_.target_types.empty() && !unload_.target_types[place].IsText())
-        key.type = unload_.target_types[place];
+      if (!unload_.limits.empty() && !unload_.limits[place].column.type.IsText())
+        key.type = unload_.limits[place].column.type;
       const auto part = std::ranges::find_if(
           parts, [&](const PartitionPart& each) { return EqualsIgnoringCase(each.key, key.name); });
       if (part == parts.end())

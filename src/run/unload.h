@@ -14,14 +14,13 @@ struct Unload {
   std::string location;
   std::vector<FileTask> files;  // They convert each file to the table's columns.
   int64_t batch_rows = 0;
-  std::vector<Type>
-      target_types;  // If the values are to be converted further: one for each column.
+  /// Through JDBC, what each column is converted to and held against.
+  std::vector<database::jdbc::Limits> limits;
 };
 
 /// What an executor is sent.
 struct UnloadJob {
   Unload unload;
-  std::vector<database::jdbc::Limits> limits;
   bool sends = false;  // Otherwise the values are only tried.
 };
 

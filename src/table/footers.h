@@ -13,6 +13,8 @@ Status ReadFooters(const Context& context, const SurveyFilter& filter, Survey& s
 /// The same by executors. The files have to come with their versions.
 Status ReadFootersOnCluster(const Context& context, const SurveyFilter& filter, Survey& survey);
 
+inline constexpr int64_t kFootersPerSparkTask = 20'000;
+
 /// What an executor is sent. It answers with the survey.
 struct SurveyJob {
   Survey survey;

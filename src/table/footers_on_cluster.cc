@@ -10,8 +10,6 @@
 namespace recolumn {
 namespace {
 
-constexpr int64_t kFilesPerTask = 20'000;
-
 class Gatherer {
  public:
   Gatherer(Storage& storage, Survey& survey) : storage_(storage), survey_(survey) {}
@@ -63,7 +61,7 @@ class Gatherer {
 Status ReadFootersOnCluster(const Context& context, const SurveyFilter& filter, Survey& survey) {
   const cluster::Workload work{{cluster::JobKind::kSurvey, context.memory},
                                std::vector<int64_t>(survey.files.size(), 1),
-                               kFilesPerTask};
+                               kFootersPerSparkTask};
   const auto make = [&](const cluster::Bundle& bundle) {
     return SurveyJob{
         {survey.location, cluster::Picked(survey.files, bundle)}, filter.serdes, filter.columns};
