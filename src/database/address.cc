@@ -1,6 +1,7 @@
 #include "database/address.h"
 
 #include <absl/strings/str_replace.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -17,11 +18,13 @@ namespace recolumn::database {
 namespace {
 
 constexpr const char* kStars = "***";
+// std::regex takes stack for each character.
+constexpr size_t kLongestText = 16 << 10;
 
 // In each, the second group is the secret. People leave "@" and "/" unescaped in passwords.
 const std::array<std::regex, 3>& SecretPatterns() {
   static const std::array<std::regex, 3> kPatterns = {
-      std::regex(R"(((?:://|^(?!jdbc:))[^:/@\s]*:(?!//))(.+)(?=@))"),
+      std::regex(R"(((?:://|^(?!jdbc:|\w+: ))[^:/@\s]*:(?!//))(.+)(?=@))"),
       std::regex(R"((jdbc:oracle:\w+:[^/@]+/)(.+)(?=@))"),
       std::regex(R"(((?:password|pwd|secret|token|key)\w*\s*=\s*)('[^']*'|\{[^}]*\}|[^&;\s]+))",
                  std::regex::icase)};
@@ -48,6 +51,10 @@ std::string SqlitePath(const std::string& rest) {
 }  // namespace
 
 Result<Address> Address::Parse(const std::string& uri, const std::string& driver) {
+  if (uri.size() > kLongestText) {
+    return Fail(ErrorKind::kUsage, fmt::format("a database's URI may have at most {} characters",
+                                               WithCommas(kLongestText)));
+  }
   Address address{.uri = uri, .driver = driver, .shown = WithoutPasswords(uri)};
   for (const std::regex& pattern : SecretPatterns()) {
     for (std::sregex_iterator match(uri.begin(), uri.end(), pattern);
@@ -88,6 +95,7 @@ std::string Address::Scrubbed(std::string text) const {
 }
 
 std::string WithoutPasswords(const std::string& text) {
+  if (text.size() > kLongestText) return "(too long to show)";
   // Every pattern sees the text as it was given: stars from one would hide a match from the next.
   std::vector<bool> is_secret(text.size());
   for (const std::regex& pattern : SecretPatterns()) {

@@ -11,7 +11,6 @@
 #include <algorithm>
 #include <charconv>
 #include <filesystem>
-#include <regex>
 
 #include "base/text.h"
 
@@ -209,22 +208,6 @@ class AdbcSession final : public Connection {
 
 }  // namespace
 
-Result<TableName> TableName::Parse(std::string_view text) {
-  static const std::regex kName(
-      R"x((?:("(?:[^"]|"")+"|[^."][^.]*)\.)?("(?:[^"]|"")+"|[^."][^.]*))x");
-  std::match_results<std::string_view::const_iterator> match;
-  if (!std::regex_match(text.begin(), text.end(), match, kName)) {
-    return Fail(ErrorKind::kUsage, fmt::format("\"{}\" is no table's name", text),
-                "write TABLE or SCHEMA.TABLE, with double quotes around a part that holds a dot");
-  }
-  const auto bare = [](const std::string& part) {
-    return part.starts_with('"')
-               ? absl::StrReplaceAll(part.substr(1, part.size() - 2), {{"\"\"", "\""}})
-               : part;
-  };
-  return TableName{bare(match[1]), bare(match[2])};
-}
-
 Result<std::unique_ptr<Connection>> Connection::Open(const Address& address, Access access) {
   auto session = std::make_unique<AdbcSession>(address);
   RC_TRY(session->Open(access));
@@ -256,24 +239,12 @@ Result<Row> Connection::OneRow(const std::string& sql) {
   return std::move(rows.front());
 }
 
-std::string Connection::Quoted(std::string_view name) const {
-  const bool is_mysql =
+char Connection::quote() const {
+  const bool takes_backticks =
       address().kind == Address::Kind::kOther &&
       (address().driver.contains("mysql") || address().driver.contains("bigquery"));
-  return Enclosed(name, is_mysql ? '`' : '"');
+  return takes_backticks ? '`' : '"';
 }
-
-std::string Connection::Quoted(const TableName& table) const {
-  return table.schema.empty() ? Quoted(table.name)
-                              : Quoted(table.schema) + '.' + Quoted(table.name);
-}
-
-std::string Enclosed(std::string_view text, char quote) {
-  return quote + absl::StrReplaceAll(text, {{std::string(1, quote), std::string(2, quote)}}) +
-         quote;
-}
-
-std::string Literal(std::string_view text) { return Enclosed(text, '\''); }
 
 int64_t NumberIn(const std::optional<std::string>& cell) {
   int64_t number = 0;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "database/address.h"
+#include "database/sql_text.h"
 
 namespace arrow {
 class Array;
@@ -20,14 +21,6 @@ class Schema;
 namespace recolumn::database {
 
 using Row = std::vector<std::optional<std::string>>;
-
-struct TableName {
-  std::string schema;  // May be empty.
-  std::string name;
-
-  /// "orders", "sales.orders", or either part in double quotes.
-  static Result<TableName> Parse(std::string_view text);
-};
 
 class Cursor {
  public:
@@ -67,14 +60,12 @@ class Connection {
   Result<std::vector<Row>> Rows(const std::string& sql);
   /// The first of them, which has to exist.
   Result<Row> OneRow(const std::string& sql);
-  [[nodiscard]] std::string Quoted(std::string_view name) const;
-  [[nodiscard]] std::string Quoted(const TableName& table) const;
-};
+  [[nodiscard]] std::string Quoted(std::string_view name) const { return Enclosed(name, quote()); }
+  [[nodiscard]] std::string Quoted(const TableName& table) const { return table.Quoted(quote()); }
 
-/// For a server that follows the standard, in which a backslash is a character like any other.
-std::string Literal(std::string_view text);
-// The text between two quotes, with every quote inside it doubled.
-std::string Enclosed(std::string_view text, char quote);
+ private:
+  [[nodiscard]] char quote() const;
+};
 
 /// 0 for NULL.
 int64_t NumberIn(const std::optional<std::string>& cell);

@@ -10,17 +10,12 @@
 
 namespace recolumn::database {
 
-struct PostgresColumn {
-  std::string name;
-  std::string type;  // As in DDL. That of a domain is its base type.
-};
-
 struct PostgresTable {
   TableName name;          // With its schema.
   bool has_pages = false;  // It is no view, and has neither partitions nor heirs.
   int64_t pages = 0;
-  std::string key;  // The first column of its primary key, if it has one.
-  std::vector<PostgresColumn> columns;
+  std::string key;                 // The first column of its primary key, if it has one.
+  std::vector<SqlColumn> columns;  // A domain has its base type.
 };
 
 /// Under this very spelling, or else in lower case, as SQL takes a name without quotes.

@@ -13,9 +13,7 @@ namespace {
 Result<std::optional<ExistingTable>> Find(Connection& connection, const TableName& name) {
   RC_ASSIGN(const auto found, FindPostgresTable(connection, name));
   if (!found) return std::nullopt;
-  ExistingTable table{found->name};
-  for (const auto& [column, type] : found->columns) table.columns.emplace_back(column, type);
-  return table;
+  return ExistingTable{found->name, found->columns};
 }
 
 std::string TypeOf(const Type& sent) {

@@ -35,7 +35,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 10> kPlainTy
 
 // A decimal that has yet to get its precision has none. Numbers come as text, and so never as
 // doubles.
-SourceColumn ColumnOf(const Connection& connection, const PostgresColumn& own) {
+SourceColumn ColumnOf(const Connection& connection, const SqlColumn& own) {
   const bool is_array = own.type.ends_with("[]");
   std::string base = own.type.substr(0, own.type.size() - (is_array ? 2 : 0));
   const std::string modified = base;
@@ -59,9 +59,8 @@ SourceColumn ColumnOf(const Connection& connection, const PostgresColumn& own) {
           is_array ? Type::Array(type) : type, own.type};
 }
 
-Result<std::vector<PostgresColumn>> ColumnsOfQuery(Connection& connection,
-                                                   const std::string& from) {
-  std::vector<PostgresColumn> columns;
+Result<std::vector<SqlColumn>> ColumnsOfQuery(Connection& connection, const std::string& from) {
+  std::vector<SqlColumn> columns;
   std::vector<std::string> types;
   {
     RC_ASSIGN(const auto cursor, connection.Query(fmt::format("SELECT * FROM {} LIMIT 0", from)));
@@ -87,15 +86,12 @@ Status Profile(Connection& connection, Source& source) {
   const auto leaf_of = [](SourceColumn& column) -> Type& {
     return column.type.IsNested() ? column.type.children.front().type : column.type;
   };
-  const auto is_open = [](const Type& leaf) {
-    return leaf.kind == TypeKind::kDecimal && leaf.precision == 0;
-  };
   for (SourceColumn& column : source.columns) {
     const std::string& value = column.expression;
     if (column.type.IsNested())
       questions.push_back(fmt::format(
           "count(*) FILTER (WHERE array_ndims({0}) > 1 OR array_lower({0}, 1) <> 1)", value));
-    if (!is_open(leaf_of(column))) continue;
+    if (!IsOpenDecimal(leaf_of(column))) continue;
     for (const std::string_view measure :
          {"scale({0})",
           "CASE WHEN scale({0}) IS NOT NULL THEN length(ltrim(trunc(abs({0}))::text, '0')) END"}) {
@@ -119,7 +115,7 @@ Status Profile(Connection& connection, Source& source) {
                     "it holds arrays of several dimensions, or that do not start at 1",
                     "cast it to text with --query");
     }
-    if (!is_open(leaf_of(column))) continue;
+    if (!IsOpenDecimal(leaf_of(column))) continue;
     const int64_t scale = NumberIn(*answer++);
     const int64_t whole = NumberIn(*answer++);
     if (scale + whole > kMaxDecimalDigits) {
@@ -185,7 +181,7 @@ Status Split(Connection& connection, const SourceRequest& request,
 
 Status DescribePostgres(Connection& connection, const SourceRequest& request, Source& source) {
   std::optional<PostgresTable> table;
-  std::vector<PostgresColumn> columns;
+  std::vector<SqlColumn> columns;
   if (source.from.empty()) {
     RC_ASSIGN(const TableName name, TableName::Parse(request.table));
     RC_ASSIGN(table, FindPostgresTable(connection, name));
@@ -198,8 +194,7 @@ Status DescribePostgres(Connection& connection, const SourceRequest& request, So
   } else {
     RC_ASSIGN(columns, ColumnsOfQuery(connection, source.from));
   }
-  for (const PostgresColumn& column : columns)
-    source.columns.push_back(ColumnOf(connection, column));
+  for (const SqlColumn& column : columns) source.columns.push_back(ColumnOf(connection, column));
   RC_TRY(Profile(connection, source));
   constexpr int64_t kUsualValueBytes = 12;
   source.row_bytes = table && table->has_pages ? table->pages * kUsualPageBytes / (source.rows + 1)

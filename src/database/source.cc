@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "database/from_arrow.h"
 #include "schema/hive_type.h"
+#include "schema/name_index.h"
 
 namespace recolumn::database {
 namespace {
@@ -120,12 +121,7 @@ void SplitAt(const std::string& key, std::vector<std::string> bounds, Source& so
 }
 
 Result<const SourceColumn*> FindColumn(const Source& source, const std::string& name) {
-  auto found = std::ranges::find(source.columns, name, &SourceColumn::name);
-  if (found == source.columns.end())
-    found = std::ranges::find_if(source.columns, [&](const SourceColumn& column) {
-      return EqualsIgnoringCase(column.name, name);
-    });
-  if (found != source.columns.end()) return &*found;
+  if (const auto place = NameIndex(source.columns).Find(name)) return &source.columns[*place];
   const auto names =
       std::ranges::to<std::vector>(source.columns | std::views::transform(&SourceColumn::name));
   return Fail(ErrorKind::kUsage, fmt::format("the source has no column \"{}\"", name),

@@ -28,6 +28,11 @@ struct SourceColumn {
   std::string native;      // The database's own.
 };
 
+/// A decimal whose column declares no precision that Hive has, so that the values have to decide.
+inline bool IsOpenDecimal(const Type& type) {
+  return type.kind == TypeKind::kDecimal && type.precision == 0;
+}
+
 struct Source {
   std::string from;
   std::vector<SourceColumn> columns;

@@ -11,7 +11,7 @@ namespace recolumn::database {
 
 struct ExistingTable {
   TableName name;
-  std::vector<std::pair<std::string, std::string>> columns;  // Each with its type.
+  std::vector<SqlColumn> columns;
 };
 
 /// Rows that may change on their way in wait in a temporary table, which is `s` in these.

@@ -17,7 +17,7 @@ Result<std::optional<ExistingTable>> Find(Connection& connection, const TableNam
             connection.Rows(
                 fmt::format("SELECT name, type FROM pragma_table_info({})", Literal(name.name))));
   ExistingTable table{{.name = name.name}};
-  for (const Row& row : rows) table.columns.emplace_back(row[0].value_or(""), row[1].value_or(""));
+  for (const Row& row : rows) table.columns.push_back({row[0].value_or(""), row[1].value_or("")});
   return rows.empty() ? std::nullopt : std::optional(table);
 }
 

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 #include <span>
 #include <utility>
 
@@ -38,11 +39,9 @@ class SqlTarget final : public Target {
     exists_ = existing.has_value();
     appends_ = existing && mode == ExportMode::kAppend;
     if (existing) name_ = existing->name;
-    for (TargetColumn& column : columns_) {
-      types_.push_back(dialect_.new_type(column));
-      if (existing && appends_) RC_TRY(Match(*existing, column, types_.back()));
-      waits_ |= !dialect_.takes(column, types_.back());
-    }
+    for (const TargetColumn& column : columns_) types_.push_back(dialect_.new_type(column));
+    if (existing && appends_) RC_TRY(Match(*existing));
+    for (size_t i = 0; i < columns_.size(); ++i) waits_ |= !dialect_.takes(columns_[i], types_[i]);
     return {};
   }
 
@@ -94,15 +93,13 @@ class SqlTarget final : public Target {
  private:
   static constexpr const char* kWaiting = "recolumn_waiting";
 
-  Status Match(const ExistingTable& table, TargetColumn& column, std::string& type) const {
-    auto own =
-        std::ranges::find(table.columns, column.name, [](const auto& each) { return each.first; });
-    if (own == table.columns.end())
-      own = std::ranges::find_if(table.columns, [&](const auto& each) {
-        return EqualsIgnoringCase(each.first, column.name);
-      });
-    if (own == table.columns.end()) return LacksColumn(connection_.address(), name_, column.name);
-    std::tie(column.name, type) = *own;
+  Status Match(const ExistingTable& table) {
+    RC_ASSIGN(const std::vector<size_t> places,
+              MatchColumns(connection_.address(), name_, NameIndex(table.columns), columns_));
+    for (size_t i = 0; i < places.size(); ++i) {
+      columns_[i].name = table.columns[places[i]].name;
+      types_[i] = table.columns[places[i]].type;
+    }
     return {};
   }
 
@@ -209,11 +206,28 @@ std::unexpected<Error> TableExists(const Address& address, const TableName& tabl
                 "pass --mode append or --mode replace, or name another with --table");
 }
 
-std::unexpected<Error> LacksColumn(const Address& address, const TableName& table,
-                                   const std::string& column) {
-  return FailAt(ErrorKind::kRefused, address.shown,
-                fmt::format("the table {} has no column {}", table.name, column),
-                "add it there, or use --mode replace");
+Result<std::vector<size_t>> MatchColumns(const Address& address, const TableName& table,
+                                         const NameIndex& own,
+                                         std::span<const TargetColumn> columns) {
+  std::vector<size_t> places;
+  std::map<size_t, std::string_view> taken;
+  for (const TargetColumn& column : columns) {
+    const auto place = own.Find(column.name);
+    if (!place) {
+      return FailAt(ErrorKind::kRefused, address.shown,
+                    fmt::format("the table {} has no column {}", table.name, column.name),
+                    "add it there, or use --mode replace");
+    }
+    // SQLite would keep the values of one, and report nothing.
+    if (const auto [first, is_free] = taken.try_emplace(*place, column.name); !is_free) {
+      return FailAt(ErrorKind::kRefused, address.shown,
+                    fmt::format("the table {} has only one column for {} and {}", table.name,
+                                first->second, column.name),
+                    "rename one of them with `recolumn alter`, and add it there");
+    }
+    places.push_back(*place);
+  }
+  return places;
 }
 
 }  // namespace recolumn::database

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "database/connection.h"
 #include "model/rejections.h"
+#include "schema/name_index.h"
 #include "schema/type.h"
 
 namespace recolumn::database {
@@ -38,9 +40,13 @@ class Target {
   virtual Result<Rejections> Finish() = 0;
 };
 
-/// The two refusals of Target::Open.
+/// The refusal to create a table that exists.
 std::unexpected<Error> TableExists(const Address& address, const TableName& table);
-std::unexpected<Error> LacksColumn(const Address& address, const TableName& table,
-                                   const std::string& column);
+
+/// For appending: the place of each of `columns` among the table's `own`, by its very spelling or
+/// else in another letter case. Refuses if one has no place, or two have the same.
+Result<std::vector<size_t>> MatchColumns(const Address& address, const TableName& table,
+                                         const NameIndex& own,
+                                         std::span<const TargetColumn> columns);
 
 }  // namespace recolumn::database

@@ -56,6 +56,7 @@ Dialect MySql() {
                     .timestamp = "DATETIME(6)"},
           .lossy_types = {"binary", "bit", "char", "enum", "json", "set", "year"},
           .has_nan = false,
+          .reports_scale_of_times = false,
           .rename = "RENAME TABLE {0} TO {2}"};
 }
 

@@ -50,7 +50,8 @@ struct Dialect {
   std::vector<std::string_view> lossy_types;  // They round, pad or replace without an error.
   bool has_nan = true;
   bool has_empty_text = true;
-  bool casts_text_to_times = true;  // By itself, on insertion.
+  bool casts_text_to_times = true;     // By itself, on insertion.
+  bool reports_scale_of_times = true;  // If not, their precision is the length of their text.
   /// Of the table {0}. {1} is the new name, and {2} that with its schema. {3} and {4} are the old
   /// and the new as literals.
   std::string_view rename;

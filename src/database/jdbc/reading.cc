@@ -18,22 +18,20 @@ namespace {
 // Spark puts its predicates outside our query, which therefore also gives the key as it is.
 constexpr const char* kKeyAlias = "k";
 
-bool IsOpen(const SourceColumn& column) {
-  return column.type.kind == TypeKind::kDecimal && column.type.precision == 0;
-}
-
 // One pass counts the rows, and finds the scale of numbers that declare none.
 Status Profile(Session& session, Source& source) {
   std::vector<std::string> questions = {"count(*)"};
-  for (const SourceColumn& column : source.columns | std::views::filter(IsOpen))
+  for (const SourceColumn& column : source.columns) {
+    if (!IsOpenDecimal(column.type)) continue;
     questions.push_back(fmt::format("max({})", fmt::format(fmt::runtime(session.dialect().scale_of),
                                                            session.Quoted(column.name))));
+  }
   RC_ASSIGN(const auto rows,
             session.Rows(fmt::format("SELECT {} FROM {}", Join(questions, ", "), source.from)));
   auto answer = rows.at(0).begin();
   source.rows = NumberIn(*answer++);
   for (SourceColumn& column : source.columns) {
-    if (IsOpen(column))
+    if (IsOpenDecimal(column.type))
       column.type = Type::Decimal(kMaxDecimalDigits,
                                   std::min<int64_t>(NumberIn(*answer++), kMaxDecimalDigits));
   }
@@ -76,6 +74,7 @@ Status SplitAtQuantiles(Session& session, const SourceColumn& column, int64_t re
 Result<Source> Describe(Session& session, const SourceRequest& request) {
   Source source{.from = FromQuery(request.query)};
   std::string key = request.order_by.empty() ? "" : request.order_by.front();
+  std::vector<Column> columns;
   if (source.from.empty()) {
     RC_ASSIGN(const TableName name, TableName::Parse(request.table));
     RC_ASSIGN(const auto table, session.Find(name));
@@ -84,11 +83,13 @@ Result<Source> Describe(Session& session, const SourceRequest& request) {
                     "there is no table " + request.table,
                     "write SCHEMA.TABLE if it is not in the user's own schema");
     source.from = session.Quoted(table->name);
+    columns = table->columns;
     if (key.empty()) {
       RC_ASSIGN(key, session.KeyOf(table->name));
     }
+  } else {
+    RC_ASSIGN(columns, session.ColumnsOf(source.from));
   }
-  RC_ASSIGN(const auto columns, session.ColumnsOf(source.from));
   for (const Column& column : columns)
     source.columns.push_back({column.name, column.expression, column.type, column.native});
   RC_TRY(OrderAsAsked(request, source));

@@ -117,9 +117,9 @@ Column Session::ColumnOf(const Json& described) const {
       column.longest = precision;
   }
   column.is_plain &= !std::ranges::contains(dialect_.lossy_types, column.native);
-  // MySQL's driver gives no scale, but the length of the text.
-  constexpr int kBeforeFraction = 20;
-  column.digits = dialect_.name == "mysql" ? std::max(0, precision - kBeforeFraction) : scale;
+  constexpr int kBeforeFraction = 20;  // "2024-03-09 12:00:00."
+  column.digits =
+      dialect_.reports_scale_of_times ? scale : std::max(0, precision - kBeforeFraction);
   column.expression = fmt::format(fmt::runtime(expression), Quoted(column.name));
   return column;
 }
@@ -149,10 +149,7 @@ Result<std::string> Session::KeyOf(const TableName& table) {
 
 std::string Session::Quoted(std::string_view name) const { return Enclosed(name, dialect_.quote); }
 
-std::string Session::Quoted(const TableName& table) const {
-  return table.schema.empty() ? Quoted(table.name)
-                              : Quoted(table.schema) + '.' + Quoted(table.name);
-}
+std::string Session::Quoted(const TableName& table) const { return table.Quoted(dialect_.quote); }
 
 std::string Session::Folded(const std::string& name) const {
   if (dialect_.folds == Dialect::Folds::kNever) return name;

@@ -6,6 +6,7 @@
 #include <random>
 
 #include "base/text.h"
+#include "database/source.h"
 #include "schema/type_text.h"
 
 namespace recolumn::database::jdbc {
@@ -64,35 +65,36 @@ Result<Writing> Writing::Plan(Session& session, const TableName& name,
   writing.exists_ = existing.has_value();
   writing.appends_ = existing && mode == ExportMode::kAppend;
   writing.name_ = existing ? existing->name : TableName{spelled(name.schema), spelled(name.name)};
-  for (const TargetColumn& column : columns) {
-    Limits& limits =
-        writing.limits_.emplace_back(Limits{.column = {spelled(column.name), column.declared},
-                                            .has_nan = dialect.has_nan,
-                                            .has_empty_text = dialect.has_empty_text});
-    if (writing.appends_) RC_TRY(writing.Match(*existing, limits));
+  std::vector<TargetColumn> respelled(std::from_range, columns);
+  for (TargetColumn& column : respelled) {
+    column.name = spelled(column.name);
+    writing.limits_.push_back({.column = {column.name, column.declared},
+                               .has_nan = dialect.has_nan,
+                               .has_empty_text = dialect.has_empty_text});
   }
+  if (!existing || !writing.appends_) return writing;
+  RC_ASSIGN(
+      const std::vector<size_t> places,
+      MatchColumns(session.address(), writing.name_, NameIndex(existing->columns), respelled));
+  for (size_t i = 0; i < places.size(); ++i)
+    RC_TRY(writing.Adopt(existing->columns[places[i]], writing.limits_[i]));
   return writing;
 }
 
-Status Writing::Match(const Table& table, Limits& limits) const {
+Status Writing::Adopt(const Column& own, Limits& limits) const {
   auto& [name, type, comment] = limits.column;
-  auto own = std::ranges::find(table.columns, name, &Column::name);
-  if (own == table.columns.end())
-    own = std::ranges::find_if(
-        table.columns, [&](const Column& each) { return EqualsIgnoringCase(each.name, name); });
-  if (own == table.columns.end()) return LacksColumn(session_->address(), name_, name);
-  const bool is_open = own->type.kind == TypeKind::kDecimal && own->type.precision == 0;
+  const bool is_open = IsOpenDecimal(own.type);
   const bool is_exact_number = type.kind == TypeKind::kInteger || type.kind == TypeKind::kDecimal;
-  if (!own->is_plain || (is_open && !is_exact_number) || (type.IsNested() && !own->type.IsText()))
+  if (!own.is_plain || (is_open && !is_exact_number) || (type.IsNested() && !own.type.IsText()))
     return FailAt(
         ErrorKind::kRefused, session_->address().shown,
         fmt::format("column {} of the table {} is {}, which might change the values unseen",
-                    own->name, name_.name, own->native),
+                    own.name, name_.name, own.native),
         "export to a new table, and copy the rows from there");
-  name = own->name;
-  limits.digits = own->digits;
+  name = own.name;
+  limits.digits = own.digits;
   if (!is_open && !type.IsNested())
-    type = own->longest > 0 ? Type{.kind = TypeKind::kVarchar, .length = own->longest} : own->type;
+    type = own.longest > 0 ? Type{.kind = TypeKind::kVarchar, .length = own.longest} : own.type;
   return {};
 }
 

@@ -34,7 +34,7 @@ class Writing {
  private:
   explicit Writing(Session& session) : session_(&session) {}
 
-  Status Match(const Table& table, Limits& limits) const;
+  Status Adopt(const Column& own, Limits& limits) const;
   [[nodiscard]] std::string Insertion(const TableName& into) const;
   [[nodiscard]] std::string Creation(const TableName& table, bool is_waiting) const;
 
