@@ -1,5 +1,6 @@
 #include "catalog/address.h"
 
+#include <algorithm>
 #include <charconv>
 #include <ranges>
 
@@ -42,14 +43,17 @@ Result<MetastoreAddress> OpenMetastore(const std::string& address) {
   while (rest.ends_with('/')) rest.remove_suffix(1);
   std::vector<std::string> parts;
   for (const auto part : std::views::split(rest, '/')) parts.emplace_back(std::string_view(part));
-  if (!parts.empty() && parts[0].contains('@')) {
-    return Fail(ErrorKind::kUsage, "a catalog's address takes no user name or password");
-  }
-
   const size_t database = is_glue ? 0 : 1;
   const auto server = is_glue || parts.empty() ? std::nullopt : ParseServer(parts[0]);
-  if (parts.size() <= database || parts.size() > database + 2 || (!is_glue && !server) ||
-      std::ranges::contains(parts, "")) {
+  const bool is_malformed = parts.size() <= database || parts.size() > database + 2 ||
+                            (!is_glue && !server) || std::ranges::contains(parts, "");
+  // A password may hold slashes, so an "@" passes only in a table's name.
+  const auto has_at = [](const std::string& part) { return part.contains('@'); };
+  if (std::ranges::any_of(parts | std::views::take(is_malformed ? parts.size() : database + 1),
+                          has_at)) {
+    return Fail(ErrorKind::kUsage, "a catalog's address takes no user name or password");
+  }
+  if (is_malformed) {
     return FailAt(
         ErrorKind::kUsage, address, "this is no address of a table",
         is_glue ? "write glue://DATABASE/TABLE" : "write hive://HOST:9083/DATABASE/TABLE");

@@ -10,6 +10,7 @@
 #include "base/worker_pool.h"
 #include "catalog/catalog.h"
 #include "schema/partition_path.h"
+#include "storage/folders.h"
 
 namespace recolumn {
 namespace {
@@ -131,9 +132,7 @@ Result<std::vector<Partition>> Descend(Storage& storage, Partition root, size_t 
   for (size_t level = 0; level < depth; ++level) {
     std::vector<std::vector<Partition>> below(found.size());
     const auto list = [&](size_t i) -> Status {
-      auto entries = storage.List(found[i].location);
-      if (!entries && entries.error().kind == ErrorKind::kNotFound) return {};
-      RC_ASSIGN(const std::vector<PathInfo> listed, std::move(entries));
+      RC_ASSIGN(const std::vector<PathInfo> listed, ListIfThere(storage, found[i].location));
       for (const PathInfo& entry : listed) {
         Partition child{found[i].values, entry.path};
         if (entry.kind == PathInfo::Kind::kFolder && matches(level, NameOf(entry.path), child)) {

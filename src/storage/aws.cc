@@ -24,8 +24,6 @@ using Aws::Client::CoreErrors;
 
 constexpr long kUsualAttempts = 8;
 
-int StatusOf(const SdkError& error) { return static_cast<int>(error.GetResponseCode()); }
-
 bool IsNamed(const SdkError& error, std::initializer_list<std::string_view> names) {
   return std::ranges::contains(names, std::string_view(error.GetExceptionName()));
 }
@@ -74,6 +72,7 @@ void StartSdk() {
 ClientConfiguration LoadConfiguration() {
   static std::once_flag started;
   std::call_once(started, StartSdk);
+  // Also the first time: another user of the SDK, such as pyarrow, may have read them long ago.
   Aws::Config::ReloadCachedConfigFile();
   Aws::Config::ReloadCachedCredentialsFile();
   ClientConfiguration configuration;
@@ -166,6 +165,8 @@ Error Translate(const SdkError& error, std::string_view action, std::string wher
                       Printable(CauseOf(error))),
           std::move(where), NextStep(error, action)};
 }
+
+int StatusOf(const SdkError& error) { return static_cast<int>(error.GetResponseCode()); }
 
 bool MayHaveTakenEffect(const SdkError& error) {
   return StatusOf(error) < 300 || StatusOf(error) >= 500 || StatusOf(error) == 408 ||

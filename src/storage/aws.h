@@ -34,6 +34,9 @@ std::shared_ptr<Aws::Auth::AWSCredentialsProvider> Credentials();
 /// kStorage. `action` is the call's name in IAM, such as "s3:GetObject".
 Error Translate(const SdkError& error, std::string_view action, std::string where);
 
+/// The HTTP status, or a number below 100 if no reply came.
+int StatusOf(const SdkError& error);
+
 /// Whether the service may have carried out the request in spite of the error.
 bool MayHaveTakenEffect(const SdkError& error);
 

@@ -1,7 +1,9 @@
 #include "storage/environment.h"
 
+#include <pwd.h>
 #include <unistd.h>
 
+#include <array>
 #include <atomic>
 #include <cstdlib>
 
@@ -24,6 +26,15 @@ std::string SystemCertificates() {
     if (access(path, R_OK) == 0) return path;
   }
   return "";
+}
+
+std::string HadoopUser() {
+  if (std::string name = EnvironmentVariable("HADOOP_USER_NAME"); !name.empty()) return name;
+  passwd entry{};
+  passwd* found = nullptr;
+  std::array<char, 16384> buffer{};
+  getpwuid_r(geteuid(), &entry, buffer.data(), buffer.size(), &found);
+  return found != nullptr ? found->pw_name : std::to_string(geteuid());
 }
 
 void ForgetSettings() { ++times_forgotten; }

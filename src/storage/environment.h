@@ -14,6 +14,9 @@ std::string EnvironmentVariable(const char* name);
 /// own default lies in the environment that they were built in.
 std::string SystemCertificates();
 
+/// HADOOP_USER_NAME, or else the name of this process's user, as with Hadoop's own clients.
+std::string HadoopUser();
+
 /// Has credentials and settings read again at their next use, as a notebook's may change.
 void ForgetSettings();
 int TimesForgotten();

@@ -5,15 +5,12 @@
 #include "base/path.h"
 
 namespace recolumn {
-namespace {
 
 Result<std::vector<PathInfo>> ListIfThere(Storage& storage, const std::string& folder) {
   auto entries = storage.List(folder);
   if (!entries && entries.error().kind == ErrorKind::kNotFound) return {};
   return entries;
 }
-
-}  // namespace
 
 Result<std::vector<PathInfo>> ListTree(Storage& storage, const std::string& folder) {
   RC_ASSIGN(std::vector<PathInfo> tree, ListIfThere(storage, folder));

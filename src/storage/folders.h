@@ -8,6 +8,9 @@
 
 namespace recolumn {
 
+/// Storage::List, to which a missing folder is an empty one.
+Result<std::vector<PathInfo>> ListIfThere(Storage& storage, const std::string& folder);
+
 /// Everything below `folder`, each folder before its content. Links are not followed.
 Result<std::vector<PathInfo>> ListTree(Storage& storage, const std::string& folder);
 

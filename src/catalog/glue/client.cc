@@ -20,6 +20,7 @@ namespace {
 
 using aws::IsThrottled;
 using aws::SdkError;
+using aws::StatusOf;
 using Aws::Client::ClientConfiguration;
 
 class Request final : public Aws::AmazonSerializableWebServiceRequest {
@@ -38,8 +39,6 @@ class Request final : public Aws::AmazonSerializableWebServiceRequest {
   const std::string& operation_;
   const std::string& body_;
 };
-
-int StatusOf(const SdkError& error) { return static_cast<int>(error.GetResponseCode()); }
 
 // What a write was made from goes stale while it waits, so it waits only for moments, and only if
 // it was surely not carried out.

@@ -151,8 +151,7 @@ void Write(Protocol& wire, const Value& value) {
 
 constexpr const char* kWayRound =
     "save SHOW CREATE TABLE's output as a .sql file and name that instead; after a change, "
-    "recolumn "
-    "prints the statements to run in Hive";
+    "recolumn prints the statements to run in Hive";
 
 // A server that wants SASL answers a plain call with a status byte: 3 for bad, 4 for error.
 Status CheckFirstByte(uint8_t first) {

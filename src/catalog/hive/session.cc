@@ -1,10 +1,7 @@
 #include "catalog/hive/session.h"
 
 #include <fmt/format.h>
-#include <pwd.h>
-#include <unistd.h>
 
-#include <array>
 #include <thread>
 
 #include "base/text.h"
@@ -20,21 +17,6 @@ using thrift::Binary;
 using thrift::Value;
 
 constexpr int kMostRetries = 4;
-
-std::string UserName() {
-  if (std::string name = EnvironmentVariable("HADOOP_USER_NAME"); !name.empty()) return name;
-  passwd entry{};
-  passwd* found = nullptr;
-  std::array<char, 16384> buffer{};
-  getpwuid_r(geteuid(), &entry, buffer.data(), buffer.size(), &found);
-  return found != nullptr ? found->pw_name : std::to_string(geteuid());
-}
-
-Value ArgumentsOf(const Method& method) {
-  Value arguments;
-  for (int16_t id = 0; const Value& argument : method.arguments) arguments.Set(++id, argument);
-  return arguments;
-}
 
 Result<Value> ResultOf(const Method& method, Value reply) {
   if (reply.items.empty()) return Value();
@@ -53,7 +35,7 @@ Result<Value> ResultOf(const Method& method, Value reply) {
 
 }  // namespace
 
-Session::Session(Server server) : server_(std::move(server)), user_(UserName()) {
+Session::Session(Server server) : server_(std::move(server)), user_(HadoopUser()) {
   settings_.push_back({"set_ugi", {Binary(user_), StringList({})}});
 }
 
@@ -62,7 +44,7 @@ Status Session::Connect() {
   RC_ASSIGN(auto connection, Connection::Open(server_));
   for (const Method& setting : settings_) {
     // A server may do without these, and then says what it lacks in a later call.
-    const auto reply = connection->Call(setting.name, ArgumentsOf(setting));
+    const auto reply = connection->Call(setting.name, StructOf(setting.arguments));
     if (!reply && reply.error().kind != ErrorKind::kNotFound) return std::unexpected(reply.error());
   }
   connection_ = std::move(connection);
@@ -72,7 +54,7 @@ Status Session::Connect() {
 Result<Value> Session::Send(const Method& method) {
   const std::scoped_lock lock(mutex_);
   RC_TRY(Connect());
-  auto reply = connection_->Call(method.name, ArgumentsOf(method));
+  auto reply = connection_->Call(method.name, StructOf(method.arguments));
   if (reply) return reply;
   connection_.reset();
   if (reply.error().kind != ErrorKind::kNotFound) return reply;

@@ -24,7 +24,6 @@ class Session {
   explicit Session(Server server);
 
   const Server& server() const { return server_; }
-  /// HADOOP_USER_NAME, or else the name of this process's user, as with Hadoop's own clients.
   const std::string& user() const { return user_; }
 
   Result<thrift::Value> Read(const Method& method);

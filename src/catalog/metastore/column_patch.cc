@@ -133,6 +133,11 @@ void AddNew(const IndexedSide& before, const ColumnSide& after, ColumnSide& colu
 
 }  // namespace
 
+std::unexpected<Error> ChangedMeanwhile(std::string_view what) {
+  return Fail(ErrorKind::kRefused, fmt::format("{} has been changed by someone else since", what),
+              "undo that change in the catalog, and try again");
+}
+
 void KeepDifferences(ColumnSide& before, ColumnSide& after) {
   if (before == after) before = after = {};
   std::map<int, Column*> old_columns;
@@ -154,8 +159,7 @@ Status PatchColumns(const ColumnSide& before, const ColumnSide& after,
   const IndexedSide from(before), to(after), current(listed);
   if (Difference(to, from, current).empty()) return {};
   if (const std::string what = Difference(from, to, current); !what.empty()) {
-    return Fail(ErrorKind::kRefused, fmt::format("{} has been changed by someone else since", what),
-                "undo that change in the catalog, and try again");
+    return ChangedMeanwhile(what);
   }
   ColumnSide changed = Changed(from, to, columns);
   if (SharedIds(from, to) != SharedIds(to, from)) PutInOrder(after, changed);

@@ -1,6 +1,7 @@
 // A change to a list of columns that can be made to a list which others have changed too.
 #pragma once
 
+#include <string_view>
 #include <vector>
 
 #include "base/result.h"
@@ -18,6 +19,9 @@ struct PatchColumn {
 /// One side of a change: all columns by name, and of their other fields only those that the change
 /// concerns. Both sides are empty if nothing changes.
 using ColumnSide = std::vector<PatchColumn>;
+
+/// The refusal for a field that is as on neither side of a change.
+std::unexpected<Error> ChangedMeanwhile(std::string_view what);
 
 /// Turns two whole lists into the two sides of a change.
 void KeepDifferences(ColumnSide& before, ColumnSide& after);

@@ -11,6 +11,7 @@
 #include "catalog/metastore/fence.h"
 #include "catalog/projection.h"
 #include "schema/hive_type.h"
+#include "schema/name_index.h"
 #include "schema/partition_path.h"
 #include "schema/spark_schema.h"
 #include "schema/type_text.h"
@@ -29,8 +30,9 @@ Result<std::vector<Field>> FieldsOf(std::span<const Column> columns) {
 
 // A metastore keeps names in lower case, and Spark's copy has them as the files do.
 void AdoptLetterCase(Type& type, const Type& copy) {
+  const NameIndex names(copy.children);
   for (Field& field : type.children) {
-    const auto index = FindChild(copy, field.name);
+    const auto index = names.Find(field.name);
     if (!index) continue;
     field.name = copy.children[*index].name;
     AdoptLetterCase(field.type, copy.children[*index].type);
@@ -63,9 +65,8 @@ class PartitionReader {
       return FailAt(ErrorKind::kBadInput, name, "it does not have one value for each key");
     }
     RC_ASSIGN(partition.location, At(name, ResolveStored(storage_, record.location)));
-    const bool names_format = !record.input_format.empty() || !record.serde.empty();
     if (has_stand_ins_) return partition;
-    if (const Serde own = SerdeOf(record, table_); names_format && own != serde_) {
+    if (const Serde own = SerdeOf(record, table_); record.NamesFormat() && own != serde_) {
       partition.format = own.format;
       partition.dialect = own.dialect;
     }

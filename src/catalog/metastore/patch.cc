@@ -13,11 +13,6 @@
 namespace recolumn::metastore {
 namespace {
 
-std::unexpected<Error> ChangedMeanwhile(std::string_view what) {
-  return Fail(ErrorKind::kRefused, fmt::format("{} has been changed by someone else since", what),
-              "undo that change in the catalog, and try again");
-}
-
 template <typename T>
 Status PatchValue(const T& before, const T& after, T& current, std::string_view title) {
   if (before == after || current == after) return {};

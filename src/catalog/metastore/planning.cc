@@ -10,6 +10,7 @@
 #include "catalog/metastore/fence.h"
 #include "catalog/projection.h"
 #include "catalog/relocation.h"
+#include "schema/name_index.h"
 #include "schema/table_edit.h"
 #include "schema/type_text.h"
 
@@ -61,19 +62,20 @@ void RemoveStraySpaces(const CureScope& scope, ColumnSide& side) {
 }
 
 // A partition's `own` columns as the `table` has them. A cure of some columns only retypes those.
-ColumnSide Cured(const ColumnSide& own, std::span<const Column> table, const CureScope& scope) {
-  ColumnSide cured = scope.columns.empty() ? ColumnSide() : own;
+ColumnSide Cured(std::span<const Column> own, std::span<const Column> table,
+                 const CureScope& scope) {
+  ColumnSide cured = scope.columns.empty() ? ColumnSide() : Numbered(own);
+  const NameIndex names(own);
   int next_id = static_cast<int>(own.size());
   for (const Column& wanted : table) {
-    const auto found = std::ranges::find_if(own, [&](const PatchColumn& entry) {
-      return entry.column.name == wanted.name || EqualsIgnoringCase(entry.column.name, wanted.name);
-    });
-    PatchColumn entry = found == own.end() ? PatchColumn{next_id++, wanted} : *found;
+    const auto place = names.Find(wanted.name);
+    PatchColumn entry =
+        place ? PatchColumn{static_cast<int>(*place), own[*place]} : PatchColumn{next_id++, wanted};
     if (!IsSameType(entry.column.type, wanted.type)) entry.column.type = wanted.type;
     if (scope.columns.empty()) {
       cured.push_back(std::move(entry));
-    } else if (found != own.end() && IsInScope(scope, wanted.name)) {
-      cured[found - own.begin()] = std::move(entry);
+    } else if (place && IsInScope(scope, wanted.name)) {
+      cured[*place] = std::move(entry);
     }
   }
   return cured;
@@ -144,10 +146,9 @@ class Planner {
       is_cured = intent_.cure->covers(location);
     }
     // Files that recolumn cannot read are not repaired, and may be read by position.
-    const bool names_format = !partition.input_format.empty() || !partition.serde.empty();
-    return ForPartition(
-        partition,
-        is_cured && (!names_format || SerdeOf(partition, table_).format != FileFormat::kOther));
+    return ForPartition(partition,
+                        is_cured && (!partition.NamesFormat() ||
+                                     SerdeOf(partition, table_).format != FileFormat::kOther));
   }
 
  private:
@@ -169,9 +170,8 @@ class Planner {
 
   void AddFormat(const Record& record, Patch& patch) const {
     const std::optional<FileFormat> format = FormatAfter(intent_.edits);
-    // Glue lets a partition go by its table's.
-    const bool names_format = !record.input_format.empty() || !record.serde.empty();
-    if (!format || !names_format || has_stand_ins_ || SerdeOf(record, table_).format == format)
+    if (!format || !record.NamesFormat() || has_stand_ins_ ||
+        SerdeOf(record, table_).format == format)
       return;
     Record changed = record;
     ReformatParameters(changed.serde_parameters, *format);
@@ -190,7 +190,7 @@ class Planner {
     ColumnSide &before = patch.before.columns, &after = patch.after.columns;
     before = Numbered(record.columns);
     if (is_cured) {
-      after = Cured(before, table_.columns, *intent_.cure);
+      after = Cured(record.columns, table_.columns, *intent_.cure);
       RemoveStraySpaces(*intent_.cure, after);
     } else {
       RC_ASSIGN(after, Edited(WithLaterColumns(record.columns), intent_.edits));

@@ -63,6 +63,8 @@ struct Record : Fields {
   std::any original;
 
   const Fields& fields() const { return *this; }
+  /// Glue lets a partition go by its table's.
+  bool NamesFormat() const { return !input_format.empty() || !serde.empty(); }
   bool IsView() const { return table_type.ends_with("_VIEW"); }
 };
 

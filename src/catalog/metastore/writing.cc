@@ -10,6 +10,7 @@
 #include "base/worker_pool.h"
 #include "catalog/metastore/definition.h"
 #include "catalog/metastore/fence.h"
+#include "storage/folders.h"
 
 namespace recolumn::metastore {
 namespace {
@@ -31,9 +32,7 @@ Status InBatches(const Traits& traits, std::span<const T> items,
 
 Result<bool> HoldsData(Storage& storage, const std::string& location) {
   RC_ASSIGN(const std::string folder, ResolveStored(storage, location));
-  auto listed = storage.List(folder);
-  if (!listed && listed.error().kind == ErrorKind::kNotFound) return false;
-  RC_ASSIGN(const std::vector<PathInfo> entries, std::move(listed));
+  RC_ASSIGN(const std::vector<PathInfo> entries, ListIfThere(storage, folder));
   return std::ranges::any_of(entries, [](const PathInfo& entry) {
     const std::string_view name = NameOf(entry.path);
     return !name.starts_with('_') && !name.starts_with('.');

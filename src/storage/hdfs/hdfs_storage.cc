@@ -81,7 +81,11 @@ class Hdfs final : public Storage {
     if (authority.empty()) {
       RC_ASSIGN(authority, At(path, hdfs::DefaultAuthority()));
     }
-    if (authority.find_first_of("@?#") != std::string::npos) {
+    // A slash in a password ends the authority before its "@".
+    const size_t last_other = authority.find_last_not_of("0123456789");
+    const bool has_bad_port =
+        authority.contains(':') && authority[last_other] != ':' && !authority.ends_with(']');
+    if (has_bad_port || authority.find_first_of("@?#") != std::string::npos) {
       return Fail(ErrorKind::kUsage, "an HDFS location must start with a host or a nameservice",
                   "write hdfs://namenode:8020/path, and give the user in HADOOP_USER_NAME");
     }

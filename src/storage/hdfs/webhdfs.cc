@@ -1,8 +1,6 @@
 #include "storage/hdfs/webhdfs.h"
 
 #include <fmt/format.h>
-#include <pwd.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <mutex>
@@ -28,11 +26,7 @@ const Result<Configuration>& LoadedConfiguration() {
 
 const std::string& User() {
   static Remembered<std::string> user;
-  return user.Get([] {
-    const std::string chosen = EnvironmentVariable("HADOOP_USER_NAME");
-    const passwd* account = chosen.empty() ? getpwuid(geteuid()) : nullptr;
-    return account == nullptr ? chosen : std::string(account->pw_name);
-  });
+  return user.Get(HadoopUser);
 }
 
 // Each cluster's addresses, with the one that last answered in front.
@@ -69,7 +63,9 @@ bool IsPassing(const Answer& answer) {
 Result<Answer> Exchange(const Operation& operation, const std::string& url, const char* server) {
   auto reply = http::Send(operation.method, url);
   if (reply) return AnswerOf(*std::move(reply));
-  const std::string address = Printable(url.substr(0, url.find("/webhdfs/")));
+  std::string address = Printable(url.substr(0, url.find("/webhdfs/")));
+  // A gateway's address may hold a password.
+  if (const size_t at = address.rfind('@'); at != std::string::npos) address.erase(0, at + 1);
   return FailAt(ErrorKind::kStorage, operation.path,
                 fmt::format("cannot reach the {} at {}: {}", server, address, reply.error().what));
 }

@@ -16,6 +16,7 @@ namespace recolumn::s3 {
 
 namespace model = Aws::S3::Model;
 using Client = Aws::S3::S3Client;
+using aws::StatusOf;
 
 /// Starts the SDK, which must happen before any of its types is made.
 const Client& ClientFor(const std::string& bucket);
@@ -68,10 +69,6 @@ std::unexpected<WriteFailure> FailedWrite(const aws::SdkError& error, bool repea
                                           const std::string& path);
 /// For a success that lacks what was asked for, as when a proxy cuts a reply short.
 Error IncompleteReply(std::string_view action, const std::string& path);
-
-inline int StatusOf(const aws::SdkError& error) {
-  return static_cast<int>(error.GetResponseCode());
-}
 
 /// An ETag has quotes in requests and replies, and none in a FileVersion.
 std::string Quoted(const std::string& tag);
