@@ -50,7 +50,7 @@ Cluster::~Cluster() {
   // It stops its session when the socket closes.
   close(options_.socket);
   constexpr std::chrono::seconds kPatience(30);
-  const auto deadline = std::chrono::steady_clock::now() + kPatience * (slots_ > 0 ? 1 : 0);
+  const auto deadline = std::chrono::steady_clock::now() + kPatience * (has_started_ ? 1 : 0);
   while (waitpid(driver_, nullptr, WNOHANG) == 0) {
     if (std::chrono::steady_clock::now() > deadline) kill(-driver_, SIGKILL);
     std::this_thread::sleep_for(kGlance);
@@ -58,10 +58,9 @@ Cluster::~Cluster() {
 }
 
 Result<int> Cluster::Slots(Progress& progress) {
-  RC_TRY(Start(progress));
   // Executors come and go.
-  RC_ASSIGN(const Reply reply, Exchange({{"do", "count"}}, {}, progress, 0));
-  return slots_ = std::max(1, reply.head.value("slots", 1));
+  RC_ASSIGN(const Reply reply, Ask({{"do", "count"}}, {}, progress));
+  return std::max(1, reply.head.value("slots", 1));
 }
 
 Result<Reply> Cluster::Ask(const Json& request, std::span<const std::string> jobs,
@@ -71,7 +70,7 @@ Result<Reply> Cluster::Ask(const Json& request, std::span<const std::string> job
 }
 
 Status Cluster::Start(Progress& progress) {
-  if (slots_ > 0) return {};
+  if (has_started_) return {};
   if (options_.socket < 0) {
     RC_ASSIGN(const Driver driver, LaunchDriver(options_.python));
     options_.socket = driver.socket;
@@ -83,7 +82,7 @@ Status Cluster::Start(Progress& progress) {
                       {"jars", options_.jars},
                       {"program", JoinPath(platform::InstallFolder(), "bin/recolumn")}};
   RC_TRY(Exchange(start, {}, progress, 0));
-  slots_ = 1;
+  has_started_ = true;
   return {};
 }
 
@@ -95,7 +94,7 @@ Result<Reply> Cluster::Exchange(const Json& request, std::span<const std::string
   for (bool has_cancelled = false;;) {
     if (progress.cancelled() && !std::exchange(has_cancelled, true)) {
       // Nothing of a session that is still starting is worth waiting for.
-      if (slots_ == 0 && driver_ != 0) RC_TRY(progress.CheckCancelled());
+      if (!has_started_ && driver_ != 0) RC_TRY(progress.CheckCancelled());
       RC_TRY(SendRequest(channel, {{"do", "cancel"}}, {}));
     }
     if (!channel.HasNews(kGlance)) continue;

@@ -50,7 +50,7 @@ class Cluster {
 
   SparkOptions options_;
   pid_t driver_ = 0;
-  int slots_ = 0;  // Until it has started.
+  bool has_started_ = false;
 };
 
 }  // namespace recolumn::cluster

@@ -17,7 +17,8 @@ namespace {
 
 // The package's own folder takes the place of the current one, from which nothing may be imported.
 constexpr const char* kScript =
-    "import sys; sys.path[0] = sys.argv[1]; import _spark; _spark.main()";
+    "import sys; sys.path[:] = [sys.argv[1], *filter(None, sys.path)]; import _spark; "
+    "_spark.main()";
 
 std::string FindPython() {
   if (std::string chosen = EnvironmentVariable("RECOLUMN_PYTHON"); !chosen.empty()) return chosen;
