@@ -10,7 +10,7 @@ from concurrent.futures import Future
 from contextlib import ExitStack
 from typing import Any, TypeVar
 
-from recolumn._errors import Error, error_of, own_error
+from recolumn._errors import error_of, own_error
 from recolumn._options import values_of
 from recolumn._progress import Bar, Progress, in_notebook
 from recolumn._results import Report
@@ -110,9 +110,3 @@ def call(
     if status == 2:
         raise own_error("storage", "some tables could not be checked", "see above", report)
     return report
-
-
-def refusal_of(report: Report) -> Error:
-    """For a report whose findings include errors."""
-    first = next(each for each in report.findings if each.severity == "error" and not each.known)
-    return own_error("refused", first.message, f"recolumn.explain({first.code!r})", report)

@@ -9,7 +9,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from recolumn import _options
-from recolumn._call import call, refusal_of
+from recolumn._call import call
+from recolumn._errors import refuse_errors
 from recolumn._options import Path
 from recolumn._results import CheckReport, CrawlReport, History, Report, RunReport
 
@@ -25,16 +26,16 @@ def inspect(path: Path, **options: Unpack[_options.Common]) -> Report:
 def crawl(location: Path, **options: Unpack[_options.Crawl]) -> CrawlReport:
     """A table's definition from all its files. With `into`, errors among the findings raise."""
     report = call("crawl", CrawlReport, options, LOCATION=location)
-    if options.get("into") and not report.ok:
-        raise refusal_of(report)
+    if options.get("into"):
+        refuse_errors(report)
     return report
 
 
 def check(table: Path, *, strict: bool = False, **options: Unpack[_options.Check]) -> CheckReport:
     """What each engine does with the table. With `strict`, errors among the findings raise."""
     report = call("check", CheckReport, options, TABLE=table)
-    if strict and not report.ok:
-        raise refusal_of(report)
+    if strict:
+        refuse_errors(report)
     return report
 
 

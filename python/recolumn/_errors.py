@@ -72,3 +72,9 @@ def own_error(kind: str, message: str, next_step: str, report: Report | None = N
     output = f"{report!r}\n" if report else ""
     output += f"  state    {state}\n  next     {next_step}"
     return error_of(Report((report.data if report else {}) | {"error": error}, output))
+
+
+def refuse_errors(report: Report) -> None:
+    if report.new_errors:
+        first = report.new_errors[0]
+        raise own_error("refused", first.message, f"recolumn.explain({first.code!r})", report)

@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, TypedDict
 
+from recolumn._errors import own_error
 from recolumn._progress import Progress
 
 if TYPE_CHECKING:
@@ -172,9 +173,13 @@ def words_of(value: object) -> list[bytes]:
 
 def values_of(keywords: Mapping[str, object]) -> list[tuple[str, list[bytes]]]:
     """None and False leave an option out, and True sets a flag."""
-    given = {
-        key: value for key, value in keywords.items() if value is not None and value is not False
-    }
-    return [
-        (option_name(key), [] if value is True else words_of(value)) for key, value in given.items()
-    ]
+    values = []
+    for key, value in keywords.items():
+        if value is None or value is False:
+            continue
+        name, words = option_name(key), [] if value is True else words_of(value)
+        # To the library, no words are a flag that is set, so `yes=[]` would approve.
+        if not words and value is not True:
+            raise own_error("usage", f"{name} needs a value", "give it one, or leave it out")
+        values.append((name, words))
+    return values

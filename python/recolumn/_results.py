@@ -47,9 +47,13 @@ class Report(Record):
         self._output = output.rstrip()
 
     @property
+    def new_errors(self) -> list[Finding]:
+        """The findings that are errors, and that no baseline knows."""
+        return [each for each in self.findings if each.severity == "error" and not each.known]
+
+    @property
     def ok(self) -> bool:
-        """Whether no finding is a new error."""
-        return not any(each.severity == "error" and not each.known for each in self.findings)
+        return not self.new_errors
 
     def __repr__(self) -> str:
         return self._output
