@@ -17,7 +17,7 @@ from catalog_tables import (
     under,
 )
 from checking import check, codes
-from tables import contents, write
+from tables import contents, read, write
 
 RETYPE = "CHANGE COLUMN price cost decimal(5,2)"
 RETYPED = (("id", "bigint"), ("qty", "int"), ("cost", "decimal(5,2)"))
@@ -311,3 +311,26 @@ def test_a_switch_of_a_sql_file_keeps_its_text_and_rolls_back_past_edits(recolum
     catalog.address().write_text(catalog.whole() + "-- reviewed\n")
     rollback(recolumn, catalog.address())
     assert catalog.whole() == text + "LOCATION 'orders' -- here\n-- reviewed\n"
+
+
+@every_catalog
+def test_files_that_two_partitions_share_are_converted_once(recolumn, catalog):
+    table = catalog.make(days=["1"])
+    catalog.add_day("2", location=catalog.folder / "day=1")
+    before = contents(catalog.folder)
+    assert alter(recolumn, table, RETYPE)["files_changed"] == len(before) == 1
+    assert [read(catalog.folder / name).to_pydict() for name in before] == [RETYPED_ROWS]
+    rollback(recolumn, table)
+    assert contents(catalog.folder) == before
+
+
+@every_catalog
+def test_a_type_past_the_limit_is_refused_in_the_plan(recolumn, catalog):
+    table = catalog.make(
+        rows=ROWS | {"s": [{"a": 1}] * 2}, columns=COLUMNS | {"s": "struct<a:bigint>"}
+    )
+    before, files = catalog.whole(), contents(catalog.folder)
+    additions = [f"ADD COLUMN s.{'f' * 200}{i} int" for i in range(700)]
+    refused = recolumn.run("alter", table, RETYPE, *additions, *NOW, status=1)
+    assert "at most" in refused.stderr
+    assert (catalog.whole(), contents(catalog.folder)) == (before, files)

@@ -7,7 +7,7 @@ from functools import partial
 import pyarrow as pa
 import pyarrow.orc
 import pytest
-from checking import SPARKS, check, codes, declare, names, only, spark_schema
+from checking import ENGINES, check, codes, declare, names, only, spark_schema
 from legacy_parquet import Node, group, write_every_converted_type, write_legacy
 from tables import write
 
@@ -43,7 +43,7 @@ def test_a_mismatch_names_file_column_types_outcomes_and_both_cures(recolumn, ta
     assert (finding["code"], finding["severity"], finding["column"]) == ("S103", "error", "k")
     assert finding["details"] == {"declared": "string", "stored": "bigint"}
     assert names(finding, table) == ["a.parquet"]
-    assert all(finding["outcomes"][spark] == "error" for spark in SPARKS)
+    assert finding["outcomes"] == dict.fromkeys(ENGINES, "error")
     assert finding["writers"] == [f"parquet-cpp-arrow version {pa.__version__}"]
     convert, redeclare = finding["cures"]
     assert convert["command"] == f"recolumn repair {sql} --column k"
@@ -110,6 +110,17 @@ def test_a_scan_counts_the_values_that_no_repair_can_keep(recolumn, table):
     found = only(findings, "S104")["details"]["found"]
     assert "N/A" in found
     assert "2 values in all" in found
+
+
+def test_trino_reads_no_uint64_as_a_decimal_and_only_small_ones_as_bigint(recolumn, table):
+    write(table / "big", {"m": pa.array([2**64 - 1], pa.uint64())})
+    write(table / "small", {"m": pa.array([7], pa.uint64())})
+    for name, outcomes in [
+        (table, {"big": "error", "small": "error"}),
+        (declare(table, "m bigint"), {"big": "wrong"}),
+    ]:
+        errors = [f for f in check(recolumn, name, "--engine", "trino-434") if f["outcomes"]]
+        assert {n: f["outcomes"]["trino-434"] for f in errors for n in names(f, table)} == outcomes
 
 
 def test_unsigned_integers_flag_trino_only_past_the_signed_range(recolumn, table):

@@ -1,6 +1,8 @@
 """`compact`, and the sizes that `check` and `inspect` report."""
 
 import random
+import subprocess
+import sys
 from datetime import datetime
 
 import pyarrow as pa
@@ -8,6 +10,7 @@ import pyarrow.parquet as pq
 import pytest
 from catalog_tables import NOW, every_catalog
 from checking import check, declare, only, run_cure
+from conftest import PROGRAM
 from pyarrow import orc
 from remote_tables import everywhere
 from tables import chunks, contents, read, rows_of, write, write_orc
@@ -28,6 +31,16 @@ def data_files(folder):
 def groups_of(path):
     is_orc = path.read_bytes()[:3] == b"ORC"
     return orc.ORCFile(path).nstripes if is_orc else pq.read_metadata(path).num_row_groups
+
+
+def peak_memory(*words):
+    """In bytes. Through a small parent, as a child's figure starts at its parent's."""
+    script = (
+        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True);"
+        " print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", script, PROGRAM, *words])
+    return int(printed.split()[-1]) * 1024
 
 
 def noise(seed, count):
@@ -244,3 +257,38 @@ def test_a_huge_file_is_reported(recolumn, table):
         file.seek(2**30)  # A hole takes no room.
         file.write(data[-footer:])
     assert "compact" in only(check(recolumn, table, status=0), "L320")["cures"][0]["command"]
+
+
+@pytest.mark.parametrize(
+    "other", [{"org.apache.spark.legacyDateTime": ""}, {"writer.time.zone": "Asia/Tokyo"}]
+)
+def test_calendars_and_writers_zones_stay_apart_and_keep_their_keys(recolumn, table, other):
+    plain = {"org.apache.spark.version": "3.5.0", "writer.time.zone": "UTC"}
+    kinds, old = [plain, plain | other], datetime(1000, 1, 1)
+    for kind, keys in enumerate(kinds):
+        rows = pa.table({"kind": [kind], "day": [old.date()], "at": [old]}, metadata=keys)
+        for copy in "ab":
+            write(table / f"{copy}{kind}", rows, use_deprecated_int96_timestamps=True)
+    recolumn.alter(table, "ALTER COLUMN kind TYPE int")
+    compact(recolumn, table)
+    assert len(data_files(table)) == 2
+    for path in data_files(table):
+        first, second = (tuple(row.values()) for row in read(path).to_pylist())
+        assert first == second == (first[0], old.date(), old)
+        keys = {
+            key.decode(): text.decode() for key, text in pq.read_metadata(path).metadata.items()
+        }
+        assert {key: keys[key] for key in kinds[1] if key in keys} == kinds[first[0]]
+
+
+def test_many_tiny_files_are_merged_within_the_memory(table):
+    draw = random.Random(1)
+    for i in range(1000):
+        extra = {"n": list(range(10))} if i % 2 else {}
+        write(table / f"f{i:04}", {"blob": [draw.randbytes(20_000) for _ in range(10)], **extra})
+    size = sum(path.stat().st_size for path in data_files(table))
+    peak = peak_memory("compact", table, "--memory", "64MiB", "--threads", "2", "--yes")
+    [merged] = data_files(table)
+    assert pq.read_metadata(merged).num_rows == 10_000
+    assert groups_of(merged) < 100
+    assert peak < size * 0.75

@@ -3,7 +3,7 @@
 import json
 import os
 import random
-from datetime import datetime
+from datetime import UTC, datetime
 from decimal import Decimal
 
 import duckdb
@@ -12,7 +12,7 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from tables import chunks, contents, read, write
+from tables import chunks, contents, read, rows_of, write
 
 ROWS = 3000
 
@@ -260,3 +260,37 @@ def test_inspect(recolumn, table):
     text = recolumn.run("inspect", path).stdout
     assert all(word in text for word in ("bigint", "SNAPPY", "RLE_DICTIONARY", "4294967295"))
     assert recolumn.json("inspect", path)["rows"] == 3
+
+
+@pytest.mark.parametrize(
+    "commands",
+    [
+        [("alter", "CHANGE COLUMN at moment timestamp AFTER id")],
+        [("repair",)],
+        [("compact",)],
+        [("convert", "--to", "orc"), ("convert", "--to", "parquet")],
+    ],
+    ids=lambda commands: commands[0][0],
+)
+def test_int96_extremes_are_the_same_after_any_command(recolumn, table, commands):
+    extremes = [datetime(9999, 12, 31), datetime(1000, 1, 1)]
+    columns = {"at": extremes, "id": pa.array([1, 2], pa.uint32())}
+    for name in "ab":
+        write(table / name, columns, use_deprecated_int96_timestamps=True, store_schema=False)
+    for command, *words in commands:
+        assert recolumn.json(command, table, *words, "--yes")["files_changed"] > 0
+    cells = [cell for row in rows_of(table) for cell in row]
+    assert [cell for cell in cells if isinstance(cell, datetime)] == extremes * 2
+
+
+def test_the_unit_of_a_timestamp_is_part_of_its_stored_type(recolumn, table):
+    instant = datetime(2024, 1, 1, 2, 3, 4, 5000, tzinfo=UTC)
+    for name, unit in {"ms": "ms", "us": "us", "int96": "us"}.items():
+        columns = {"t": pa.array([instant], pa.timestamp(unit, "UTC"))}
+        write(table / name, columns, use_deprecated_int96_timestamps=name == "int96")
+    assert recolumn.json("compact", table, "--yes")["run"] is None
+    micros = (table / "us").read_bytes()
+    assert recolumn.alter(table, "ALTER COLUMN t TYPE timestamp(6)")["files_changed"] == 2
+    assert (table / "us").read_bytes() == micros
+    assert {read(path)["t"].type for path in table.iterdir()} == {pa.timestamp("us", "UTC")}
+    assert rows_of(table) == [(instant,)] * 3

@@ -156,3 +156,19 @@ def test_check_finds_a_file_that_missed_a_rename_and_a_retype(recolumn, table, h
     repair(recolumn, name)
     assert read(late).to_pydict() == {"id": [2], "cost": [2]}
     assert recolumn.json("check", name)["findings"] == []
+
+
+def test_nanoseconds_become_microseconds_only_when_exact(recolumn, table):
+    write(table / "exact", {"t": pa.array([1000, 2000], pa.timestamp("ns"))})
+    finer = write(table / "finer", {"t": pa.array([1, 1000, 1001], pa.timestamp("ns"))})
+    before = contents(table)
+    report = repair(recolumn, table, status=1)
+    assert [(each["file"], each["row"]) for each in report["refusals"]] == [
+        (str(finer), 1),
+        (str(finer), 3),
+    ]
+    assert "2 values" in report["error"]["message"]
+    assert contents(table) == before
+    finer.unlink()
+    repair(recolumn, table)
+    assert read(table / "exact")["t"].equals(pa.chunked_array([[1, 2]], pa.timestamp("us")))

@@ -2,6 +2,7 @@
 
 import pytest
 from checking import check, codes, only, run_cure
+from tables import contents, rows_of
 from text_tables import declare_text, load, places, save
 
 CLEAN = "id,zip,price,day,name\n1,01234,1.50,2024-03-09,Ann\n2,98765,20.25,2024-03-10,Bo\n"
@@ -166,3 +167,55 @@ def test_a_renamed_key_is_noticed(recolumn, table):
     sql = declare_text(table, "id int; new int", "json")
     run_cure(only(check(recolumn, sql), "N203")["cures"][0])
     assert load(path) == '{"id": 1, "new": 5}\n'
+
+
+def test_a_header_shows_that_a_column_gets_its_neighbours_values(recolumn, table):
+    save(table / "a.csv", "c1,c2\n1,2\n")
+    finding = only(check(recolumn, declare_text(table, "c2 int", header=True), *NO_SPARK), "N204")
+    assert (finding["column"], finding["outcomes"]["trino-434"]) == ("c2", "wrong")
+    assert '"c1"' in finding["details"]["found"]
+
+
+def test_no_table_reads_a_line_break_in_a_field_but_convert_does(recolumn, table):
+    save(table / "a.csv", '1,"a\nb"\n2,"c,d"\n')
+    assert "OpenCSVSerde" in recolumn.json("crawl", table)["text"]
+    finding = only(check(recolumn, table, "--scan"), "T404")
+    assert (places(finding), set(finding["outcomes"].values())) == ([("a.csv", 1)], {"wrong"})
+    assert "recolumn convert" in str([finding["advice"], finding["cures"]])
+    recolumn.run("convert", table, "--to", "parquet", "--yes")
+    assert rows_of(table) == [(1, "a\nb"), (2, "c,d")]
+
+
+def test_an_empty_field_in_a_quoted_int_column_is_named_by_line(recolumn, table):
+    save(table / "a.csv", '"1","a"\n"","b"\n"","c"\n')
+    sql = declare_text(table, "id int; s string", "csv")
+    finding = only(check(recolumn, sql, "--scan"), "T401")
+    assert (finding["column"], finding["outcomes"]) == ("id", {"athena": "error"})
+    assert places(finding) == [("a.csv", 2), ("a.csv", 3)]
+
+
+@pytest.mark.parametrize(
+    ("text", "framing", "line"),
+    [
+        ('{"id": 1}\n{\n"id": 2\n}\n', "spans lines", 2),
+        ('[{"id": 1}, {"id": 2}]\n', "within an array", 1),
+        ('{"id": 1}{"id": 2}\n', "another follows", 1),
+    ],
+)
+def test_each_framing_of_json_is_named_and_converted(recolumn, table, text, framing, line):
+    save(table / "a.json", text)
+    sql = declare_text(table, "id int", "json")
+    finding = only(check(recolumn, sql, "--scan"), "T405")
+    assert framing in finding["message"]
+    assert places(finding)[0] == ("a.json", line)
+    recolumn.run("convert", sql, "--to", "parquet", "--yes")
+    assert rows_of(table) == [(1,), (2,)]
+
+
+def test_json_that_is_cut_off_is_named_by_offset_and_not_converted(recolumn, table):
+    save(table / "a.json", '{"id": 1}\n{"id": 2')
+    sql, before = declare_text(table, "id int", "json"), contents(table)
+    said = "offset 10 is cut off"
+    assert said in only(check(recolumn, sql, "--scan"), "L301")["details"]["found"]
+    assert said in recolumn.run("convert", sql, "--to", "parquet", "--yes", status=2).stderr
+    assert contents(table) == before
