@@ -149,7 +149,8 @@ def with_parquet_rewriter(spark: Spark, change: Change, table: Path, out: Path) 
         from concurrent.futures import ThreadPoolExecutor
 
         def rewrite(name):
-            hadoop, tool = spark._jvm.org.apache.hadoop, spark._jvm.org.apache.parquet.hadoop.rewrite
+            apache = spark._jvm.org.apache
+            hadoop, tool = apache.hadoop, apache.parquet.hadoop.rewrite
             settings = hadoop.conf.Configuration(False)
             # Hadoop would otherwise compute checksum files.
             settings.set("fs.file.impl", "org.apache.hadoop.fs.RawLocalFileSystem")

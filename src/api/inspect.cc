@@ -11,7 +11,12 @@ Result<Inspection> Inspect(const Context& context, const std::string& path) {
   RC_ASSIGN(const std::string resolved, context.storage.Resolve(path));
   RC_ASSIGN(const auto file, context.storage.Open(resolved));
   Inspection inspection{.file = file->entry()};
-  RC_ASSIGN(inspection.layout, InspectFile(*file));
+  const auto advise = [&](Error error) {
+    if (error.what == kNeitherFormat)
+      error.next = "if it is text, `recolumn crawl " + ShellWord(path) + "` shows its columns";
+    return error;
+  };
+  RC_ASSIGN(inspection.layout, InspectFile(*file).transform_error(advise));
   const Type& schema = inspection.layout.description.shape->schema;
   for (const Field& column : schema.children) {
     inspection.columns.push_back({{column.name}, column.type, HiveTypeOf(column.type)});

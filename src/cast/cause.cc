@@ -28,7 +28,8 @@ std::string_view ReasonPattern(Cause cause) {
       return "names a day or time that does not exist; --null-if TEXT or --on-invalid null makes "
              "it NULL";
     case Cause::kNotUtf8:
-      return "is not valid UTF-8; use binary, or --on-invalid null makes it NULL";
+      return "is not valid UTF-8; recode a text file with iconv, use binary, or --on-invalid null "
+             "makes it NULL";
     case Cause::kNotFinite:
       return "is NaN or infinite, which {} cannot hold; --on-invalid null makes it NULL";
     case Cause::kMalformed:

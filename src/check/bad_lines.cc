@@ -145,7 +145,12 @@ Finding FindingOf(const Scene& scene, const Cause& cause, Sightings seen) {
       .lines = std::move(seen.lines),
       .effects = std::move(seen.effects),
       .advice = std::string(wording.advice)};
-  if (cause.kind == LineFault::Kind::kValue) {
+  if (cause.kind == LineFault::Kind::kValue &&
+      scene.table.dialect.kind == TextDialect::Kind::kCsv) {
+    // OpenCSVSerde has no spelling of NULL that a repair could write.
+    finding.cures = {{scene.Command("convert", {"--to", "parquet"}),
+                      "rewrites every file, or names the option that the values need"}};
+  } else if (cause.kind == LineFault::Kind::kValue) {
     finding.cures = {{scene.RepairCommand({"--column", column}),
                       "spells them anew, or names the option that they need"}};
   } else if (wording.advice.empty()) {

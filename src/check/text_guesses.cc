@@ -31,6 +31,8 @@ void FindTypedCsv(const Scene& scene, Findings& findings) {
       .details = {{scene.IsInferred() ? "values" : "declared", Join(typed, ", ")}},
       .cures = {{scene.Command("convert", {"--to", "parquet"}),
                  "rewrites every file, with these types"}}};
+  if (scene.IsInferred())
+    finding.advice = "to keep these types, convert first and crawl afterwards";
   for (const Engine engine : scene.subject.engines) {
     if (Effect effect = PredictTypedCsv(engine);
         effect.outcome != Outcome::kOk && !scene.IsInferred())

@@ -69,6 +69,12 @@ std::unexpected<Error> WrongCall(const CLI::App& program, std::span<const Comman
 }  // namespace
 
 Result<Call> ParseCall(std::span<const Command> commands, std::span<const char* const> words) {
+  if (words.size() >= 2 && std::string_view(words[1]) == "help") {
+    std::vector<const char*> asked = {words[0]};
+    if (words.size() > 2 && std::string_view(words[2]) != "help") asked.push_back(words[2]);
+    asked.push_back("--help");
+    return ParseCall(commands, asked);
+  }
   Call call;
   CLI::App program(kAbout, "recolumn");
   program.get_formatter()->enable_footer_formatting(false);

@@ -48,7 +48,8 @@ void PrintRun(const RunFolder& run, const TableCall& call, Console& console) {
                  run.Target() + (journal.source.empty() ? "" : ", a copy of " + journal.source));
   for (const std::string& line : journal.summary) console.Detail("change", line);
   const RunTotals& totals = journal.totals;
-  console.Detail("files", fmt::format("{}, {}", Counted(totals.files_changed, "file"),
+  console.Detail("files", fmt::format("{}{}, {}", Counted(totals.files_changed, "file"),
+                                      journal.recipe.IsOneForOne() ? "" : " made or removed",
                                       Counted(totals.rows, "row")));
   if (totals.files_quarantined > 0 && journal.state != RunState::kRolledBack) {
     console.Detail("aside", fmt::format("{} quarantined in {}",

@@ -92,9 +92,13 @@ Result<ExitStatus> Run(const Arguments& arguments, const Context& context, Conso
     return approved ? ingest->Apply(context) : ingest->Try(context);
   });
   if (!report) return Conclude(report.error(), console);
-  if (ingest->tables().size() > 1 && !report->all.run.empty())
-    report->all.notes.emplace_back(
-        "each table has a run of its own, and these commands take any of their folders");
+  // Each table has a run of its own, and the summary names the first.
+  for (const auto& [table, own] :
+       std::views::zip(ingest->tables(), report->tables) | std::views::drop(1)) {
+    if (own.run.empty()) continue;
+    report->all.notes.push_back(fmt::format("{} is undone by itself: {}", table->load().table.name,
+                                            table->UndoCall().Command("rollback")));
+  }
   return Conclude(report->all, ingest->tables().front()->UndoCall(), arguments.Has("--dry-run"),
                   {{"tables", TablesJson(*ingest, *report)}}, console);
 }

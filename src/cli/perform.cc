@@ -22,7 +22,8 @@ Result<int64_t> ParseMemory(const Arguments& arguments) {
   if (!arguments.Has("--memory")) return kDefaultMemory;
   const std::optional<int64_t> memory = ParseSize(arguments.One("--memory"));
   if (memory >= kLeast) return *memory;
-  return Fail(ErrorKind::kUsage, "--memory must be at least 64MiB", "give a unit, as in 2GB");
+  return Fail(ErrorKind::kUsage, "--memory must be at least 64MiB",
+              "give a size with its unit, such as 2GB");
 }
 
 Result<std::unique_ptr<cluster::Cluster>> ClusterFor(const Command& command,

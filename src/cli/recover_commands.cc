@@ -26,7 +26,8 @@ void PrintPlan(const RunFolder& run, bool undoes, Console& console) {
   } else if (journal.state == RunState::kStaging) {
     console.Detail("files", "none: the run had not touched the table");
   } else if (journal.source.empty()) {
-    console.Detail("files", files + " back to the old bytes");
+    console.Detail("files", files + (journal.recipe.IsOneForOne() ? " back to the old bytes"
+                                                                  : " to remove or to bring back"));
   } else {
     console.Detail("files", fmt::format("remove those of the {} copied from {} that are unchanged",
                                         files, journal.source));

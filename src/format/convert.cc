@@ -38,11 +38,9 @@ class Conversion {
   Result<TaskResult> Run() {
     const auto columns = std::span(rewrite_.mapping.children).subspan(band_.first, band_.size());
     RC_ASSIGN(const auto rows, OpenSource(columns));
-    for (const FieldMapping& column : columns) {
-      RC_ASSIGN(Reshaper reshaper, Reshaper::Make(rewrite_, column));
-      reshapers_.push_back(std::move(reshaper));
+    RC_ASSIGN(reshapers_, Reshaper::Make(rewrite_, columns));
+    while (logs_.size() < columns.size())
       logs_.emplace_back(task_.source.path, resources_.listener);
-    }
 
     RC_TRY(Pump(*rows, reshapers_.size(), pool_, std::bind_front(&Conversion::ConvertColumn, this),
                 [&](const RowBatch& batch) { return EndBatch(batch, rows->position()); }));

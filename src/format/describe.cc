@@ -32,7 +32,7 @@ Result<Recognized> Recognize(FileReader& file) {
   return FailAt(ErrorKind::kBadInput, path,
                 head == parquet_format::kMagic
                     ? "the Parquet file has no footer: it was cut off, or is still being written"
-                    : "the file is neither Parquet nor ORC",
+                    : kNeitherFormat,
                 next);
 }
 

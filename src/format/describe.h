@@ -13,6 +13,8 @@
 
 namespace recolumn {
 
+inline constexpr const char* kNeitherFormat = "the file is neither Parquet nor ORC";
+
 /// The quick look that a survey takes at every file.
 Result<FileDescription> DescribeFile(FileReader& file, ShapeCache& shapes);
 

@@ -5,23 +5,36 @@
 
 namespace recolumn {
 
-Result<Reshaper> Reshaper::Make(const Rewrite& rewrite, const FieldMapping& column) {
-  Reshaper made;
-  RC_ASSIGN(made.root_, MakeNode(rewrite, column, rewrite.stored, 0, {}));
+Result<std::vector<Reshaper>> Reshaper::Make(const Rewrite& rewrite,
+                                             std::span<const FieldMapping> columns) {
+  RC_ASSIGN(std::vector<Node> roots, MakeNodes(rewrite, columns, rewrite.stored, 0, {}));
+  std::vector<Reshaper> made(roots.size());
+  for (size_t i = 0; i < made.size(); ++i) made[i].root_ = std::move(roots[i]);
   return made;
 }
 
-Result<Reshaper::Node> Reshaper::MakeNode(const Rewrite& rewrite, const FieldMapping& mapping,
-                                          const Type& parent, size_t first_leaf, FieldPath path) {
-  Node node{&mapping};
-  if (mapping.source == FieldMapping::kAdded) return node;
-  for (int i = 0; i < mapping.source; ++i) first_leaf += CountLeaves(parent.children[i].type);
-  const Field& stored = parent.children[mapping.source];
-  path.push_back(stored.name);
-  for (const FieldMapping& child : mapping.children) {
-    RC_ASSIGN(node.children.emplace_back(),
-              MakeNode(rewrite, child, stored.type, first_leaf, path));
+Result<std::vector<Reshaper::Node>> Reshaper::MakeNodes(const Rewrite& rewrite,
+                                                        std::span<const FieldMapping> mappings,
+                                                        const Type& parent, size_t first_leaf,
+                                                        const FieldPath& path) {
+  std::vector<size_t> first_leaves = {first_leaf};
+  for (const Field& child : parent.children)
+    first_leaves.push_back(first_leaves.back() + CountLeaves(child.type));
+  std::vector<Node> nodes;
+  for (const FieldMapping& mapping : mappings) {
+    nodes.push_back({&mapping});
+    if (mapping.source == FieldMapping::kAdded) continue;
+    RC_ASSIGN(nodes.back(), MakeNode(rewrite, mapping, parent.children[mapping.source],
+                                     first_leaves[mapping.source], path));
   }
+  return nodes;
+}
+
+Result<Reshaper::Node> Reshaper::MakeNode(const Rewrite& rewrite, const FieldMapping& mapping,
+                                          const Field& stored, size_t first_leaf, FieldPath path) {
+  Node node{&mapping};
+  path.push_back(stored.name);
+  RC_ASSIGN(node.children, MakeNodes(rewrite, mapping.children, stored.type, first_leaf, path));
   if (stored.type.IsNested()) return node;
 
   const Type from = rewrite.text ? text_format::TypeAsRead(mapping.type) : mapping.type;

@@ -13,8 +13,10 @@ namespace recolumn {
 /// For one top-level column, and one thread at a time.
 class Reshaper {
  public:
-  /// `column` is a child of the rewrite's mapping. Both must outlive the result.
-  static Result<Reshaper> Make(const Rewrite& rewrite, const FieldMapping& column);
+  /// One for each of `columns`, which are children of the rewrite's mapping. Both must outlive
+  /// them.
+  static Result<std::vector<Reshaper>> Make(const Rewrite& rewrite,
+                                            std::span<const FieldMapping> columns);
 
   /// The result may view `source`, and lasts until the next call.
   Result<const Column*> Apply(const std::vector<Column>& source, std::span<const int64_t> rows,
@@ -27,8 +29,12 @@ class Reshaper {
     std::vector<Node> children;
   };
 
+  static Result<std::vector<Node>> MakeNodes(const Rewrite& rewrite,
+                                             std::span<const FieldMapping> mappings,
+                                             const Type& parent, size_t first_leaf,
+                                             const FieldPath& path);
   static Result<Node> MakeNode(const Rewrite& rewrite, const FieldMapping& mapping,
-                               const Type& parent, size_t first_leaf, FieldPath path);
+                               const Field& stored, size_t first_leaf, FieldPath path);
   static Status Fill(Node& node, const Column& in, const LeafPlace& place, Column& out,
                      RejectionLog& log);
 

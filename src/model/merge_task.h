@@ -37,6 +37,12 @@ struct MergePiece {
 struct MergeSegment {
   bool is_copy = false;
   std::vector<MergePiece> pieces;
+
+  [[nodiscard]] int64_t CountRows() const {
+    int64_t rows = 0;
+    for (const MergePiece& piece : pieces) rows += piece.rows;
+    return rows;
+  }
 };
 
 struct MergeTask {

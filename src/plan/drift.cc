@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "schema/hive_type.h"
+#include "schema/name_index.h"
 #include "schema/type_text.h"
 #include "table/selection.h"
 
@@ -39,8 +40,9 @@ class DriftMender {
     for (const Field& child : stored.children) {
       leaves.push_back(leaves.back() + CountLeaves(child.type));
     }
+    const NameIndex names(declared.children);
     for (FieldMapping& child : parent.children) {
-      const auto index = FindChild(declared, child.name);
+      const auto index = names.Find(child.name);
       if (!index || child.source == FieldMapping::kAdded) continue;
       const Field& wanted = declared.children[*index];
       // Of two names that differ only in letter case, the declared spelling is the column.

@@ -67,11 +67,9 @@ class SplitLoader {
     RC_ASSIGN(const ShapePlan* plan,
               planner.PlanFile({.shape = std::make_shared<const FileShape>(std::move(shape))}));
     rewrite_ = plan->rewrite;
-    for (const FieldMapping& column : rewrite_->mapping.children) {
-      RC_ASSIGN(Reshaper reshaper, Reshaper::Make(*rewrite_, column));
-      reshapers_.push_back(std::move(reshaper));
+    RC_ASSIGN(reshapers_, Reshaper::Make(*rewrite_, rewrite_->mapping.children));
+    while (logs_.size() < reshapers_.size())
       logs_.emplace_back(load_.table.name, resources_.listener);
-    }
     columns_.resize(rewrite_->stored.children.size());
     return {};
   }

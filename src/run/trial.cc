@@ -9,17 +9,20 @@ namespace recolumn {
 
 Result<Work> EstimateWork(const Context& context, const FilePlans& plans, bool copies_all) {
   Work copied;
+  int64_t rows = 0;
   std::vector<FileTask> tasks;
   tasks.reserve(plans.files.size());
   for (const FilePlan& file : plans.files) {
     if (file.shape == nullptr) continue;
     if (file.shape->changes) {
       tasks.push_back({file.source, file.shape->rewrite});
+      rows += file.rows.value_or(0);
     } else if (copies_all) {
       copied += {file.rows.value_or(0), file.source.version.size};
     }
   }
   RC_ASSIGN(Work total, EstimateFileTasks(context, tasks));
+  total.rows = rows;
   return total += copied;
 }
 

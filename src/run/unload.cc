@@ -13,6 +13,7 @@
 #include "cast/cast.h"
 #include "database/to_arrow.h"
 #include "format/convert.h"
+#include "schema/name_index.h"
 #include "table/folder_values.h"
 
 namespace recolumn {
@@ -55,6 +56,7 @@ class Sender final : public RowSink {
     if (!unload_.limits.empty()) EndInTargetTypes(rewrite.mapping);
     if (kind_ != database::Address::Kind::kSqlite) EndInMicroseconds(rewrite.mapping);
     schema_ = MappedType(rewrite.mapping);
+    MatchColumns();
     RC_TRY(At(file.source.path, ReadKeys(parts)));
     RC_ASSIGN(const auto source, resources.storage.Open(file.source.path));
     if (source->entry().version != file.source.version)
@@ -68,19 +70,14 @@ class Sender final : public RowSink {
   void Refuse() { is_refused_ = true; }
 
   Status AddColumn(size_t index, const Column& column) override {
-    const Field& field = schema_.children[index];
-    const size_t place = FindChild(columns_, field.name).value_or(0);
-    // Of two names that differ only in letter case, one is the column.
-    if (FindChild(schema_, columns_.children[place].name) != index) return {};
+    if (!places_[index]) return {};
     bytes_ += BytesOf(column);
-    return builder_->Add(place, column, field.type);
+    return builder_->Add(*places_[index], column, schema_.children[index].type);
   }
 
   Status EndBatch(size_t rows) override {
-    for (size_t i = 0; i < columns_.children.size(); ++i) {
-      if (!FindChild(schema_, columns_.children[i].name))
-        RC_TRY(builder_->AddNulls(i, static_cast<int64_t>(rows)));
-    }
+    for (const size_t place : missing_)
+      RC_TRY(builder_->AddNulls(place, static_cast<int64_t>(rows)));
     for (size_t i = columns_.children.size(); const auto& [type, value] : keys_) {
       const Column one{.size = 1,
                        .present = {value ? uint8_t{1} : uint8_t{0}},
@@ -100,6 +97,20 @@ class Sender final : public RowSink {
   }
 
  private:
+  // Of two names that differ only in letter case, one is the column.
+  void MatchColumns() {
+    places_.assign(schema_.children.size(), std::nullopt);
+    missing_.clear();
+    const NameIndex names(schema_.children);
+    for (size_t place = 0; place < columns_.children.size(); ++place) {
+      if (const auto index = names.Find(columns_.children[place].name)) {
+        places_[*index] = place;
+      } else {
+        missing_.push_back(place);
+      }
+    }
+  }
+
   void EndInTargetTypes(FieldMapping& mapping) const {
     for (FieldMapping& column : mapping.children) {
       const size_t place = FindChild(columns_, column.name).value_or(0);
@@ -139,7 +150,10 @@ class Sender final : public RowSink {
   database::Target& target_;
   bool writes_;
   std::unique_ptr<database::BatchBuilder> builder_;
-  Type schema_;  // Of the file that is being read.
+  Type schema_;
+  std::vector<std::optional<size_t>> places_;  // Of its columns, among the table's.
+  std::vector<size_t> missing_;                // The places that it leaves NULL.
+  // Of the file that is being read.
   std::vector<KeyValue> keys_;
   int64_t rows_ = 0;
   std::atomic<int64_t> bytes_ = 0;

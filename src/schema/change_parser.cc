@@ -229,6 +229,8 @@ Result<std::vector<ChangeRequest>> ParseChanges(std::span<const std::string> cha
     if (parsed) continue;
     Error error = std::move(parsed).error();
     error.kind = ErrorKind::kUsage;
+    // A single word is what the shell leaves of a change without quotes.
+    if (changes.size() > 1 && !change.contains(' ')) error.next = kExample;
     error.where = fmt::format("\"{}{}\", {}", change.substr(0, kLongestShown),
                               change.size() > kLongestShown ? "..." : "", error.where);
     return std::unexpected(std::move(error));

@@ -68,3 +68,15 @@ def test_every_command_has_examples_that_parse(recolumn, tmp_path):
 def test_json_is_one_object_whatever_the_status(recolumn, tmp_path, arguments):
     result = recolumn.run(*arguments, "--json", status=2, cwd=tmp_path)
     assert json.loads(result.stdout)["error"]["next"]
+
+
+def test_slips_of_a_new_user_get_the_hint_that_fits(recolumn, table, tmp_path):
+    write(table / "a.parquet", {"id": [1, 2]})
+    assert recolumn.run("help", "alter").stdout == recolumn.run("alter", "--help").stdout
+    unquoted = recolumn.run("alter", table, "ALTER", "COLUMN", "id", "TYPE", "int", status=2)
+    assert "one quoted argument" in unquoted.stderr
+    (tmp_path / "a.csv").write_text("id\n1\n")
+    advice = recolumn.run("inspect", tmp_path / "a.csv", status=2).stderr
+    assert "recolumn crawl" in advice
+    assert "remove" not in advice
+    assert "1 of 1 file, 2 rows" in recolumn.run("convert", table, "--to=orc", "--dry-run").stdout

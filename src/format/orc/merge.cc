@@ -83,10 +83,7 @@ class Merger {
                   "its footer is wrong"));
     for (const auto& [stripe, segment] : std::views::zip(stripes, task_.segments)) {
       RC_TRY(ReadStripe(written, file.tail, stripe, columns()));
-      RC_TRY(Expect(stripe.rows == std::ranges::fold_left(
-                                       segment.pieces | std::views::transform(&MergePiece::rows),
-                                       0L, std::plus()),
-                    "its number of rows is wrong"));
+      RC_TRY(Expect(stripe.rows == segment.CountRows(), "its number of rows is wrong"));
     }
     return {};
   }

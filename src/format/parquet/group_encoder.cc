@@ -70,13 +70,13 @@ class GroupEncoder {
         resources_(resources),
         fingerprints_(leaves_.size()) {}
 
-  Result<EncodedGroup> Run(std::span<const MergePiece> pieces) {
+  Result<EncodedGroup> Run(const MergeSegment& segment) {
     const auto footer = LibraryFooterOf(model_);
     BandFiles files;
     EncodedGroup encoded;
     for (const Band band : BandsOf(model_.schema().type, resources_.most_leaves)) {
       if (encoded.file) files.push_back(std::move(encoded.file));
-      RC_ASSIGN(encoded.file, EncodeBand(*footer->schema()->group_node(), band, pieces));
+      RC_ASSIGN(encoded.file, EncodeBand(*footer->schema()->group_node(), band, segment));
     }
     if (!files.empty()) {
       files.push_back(
@@ -91,7 +91,7 @@ class GroupEncoder {
 
  private:
   Result<std::unique_ptr<MemoryFile>> EncodeBand(const parquet::schema::GroupNode& all, Band band,
-                                                 std::span<const MergePiece> pieces) {
+                                                 const MergeSegment& segment) {
     parquet::schema::NodeVector columns;
     for (const size_t column : band.Columns())
       columns.push_back(all.field(static_cast<int>(column)));
@@ -100,15 +100,14 @@ class GroupEncoder {
     parquet::SchemaDescriptor schema;
     schema.Init(root);
     const size_t first_leaf = model_.schema().root.children[band.first].first_leaf;
-    const int64_t rows =
-        std::ranges::fold_left(pieces | std::views::transform(&MergePiece::rows), 0L, std::plus());
-    RC_ASSIGN(const auto properties, PropertiesLike(model_, schema, first_leaf, rows));
+    RC_ASSIGN(const auto properties,
+              PropertiesLike(model_, schema, first_leaf, segment.CountRows()));
     auto file = std::make_unique<MemoryFile>(FileEntry{task_.output});
     const auto writer =
         parquet::ParquetFileWriter::Open(std::make_shared<WriterStream>(*file), root, properties);
     parquet::RowGroupWriter* group = writer->AppendBufferedRowGroup();
     const size_t at_once = std::clamp<size_t>(kOpenLeaves / leaves_.size(), 1, kSourcesAtOnce);
-    for (const auto some : std::views::chunk(pieces, at_once))
+    for (const auto some : std::views::chunk(segment.pieces, at_once))
       RC_TRY(Add(some, first_leaf, *group));
     writer->Close();
     return file;
@@ -202,8 +201,7 @@ class GroupEncoder {
 
 Result<EncodedGroup> EncodeGroup(const MergeTask& task, const MergeSegment& segment,
                                  const Footer& model, const TaskResources& resources) {
-  return Guarded(model.file(),
-                 [&] { return GroupEncoder(task, model, resources).Run(segment.pieces); });
+  return Guarded(model.file(), [&] { return GroupEncoder(task, model, resources).Run(segment); });
 }
 
 }  // namespace recolumn::parquet_format

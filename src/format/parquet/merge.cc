@@ -2,7 +2,6 @@
 
 #include <memory>
 #include <optional>
-#include <ranges>
 #include <utility>
 
 #include "format/output.h"
@@ -76,10 +75,7 @@ class Merger {
     return resources_.pool.ForEach(footer.groups().size() * leaves, [&](size_t i) -> Status {
       const MergeSegment& segment = task_.segments[i / leaves];
       const Chunk chunk = footer.ChunkAt(i / leaves, i % leaves);
-      RC_TRY(Expect(chunk.rows == std::ranges::fold_left(
-                                      segment.pieces | std::views::transform(&MergePiece::rows), 0L,
-                                      std::plus()),
-                    "its number of rows is wrong"));
+      RC_TRY(Expect(chunk.rows == segment.CountRows(), "its number of rows is wrong"));
       if (segment.is_copy)
         return chunk.range.length == 0
                    ? Status()
