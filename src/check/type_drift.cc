@@ -77,10 +77,7 @@ std::optional<Type> TypeOfFiles(const DriftedColumn& column) {
 }
 
 Result<bool> AllEnginesRead(const Scene& scene, const FieldPath& path, const Type& type) {
-  // Without the partitions, which may be many and have no say.
-  TableDefinition changed{.format = scene.table.format,
-                          .columns = scene.table.columns,
-                          .serde_parameters = scene.table.serde_parameters};
+  TableDefinition changed = scene.table;
   *TypeAt(changed.columns, path) = type;
   for (const ShapeGroup& group : scene.groups) {
     RC_ASSIGN(const auto predictions, PredictRead(scene.subject.engines, changed, *group.shape));

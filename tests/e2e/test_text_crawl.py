@@ -192,8 +192,7 @@ def test_an_empty_field_in_a_quoted_int_column_is_named_by_line(recolumn, table)
     finding = only(check(recolumn, sql, "--scan"), "T401")
     assert (finding["column"], finding["outcomes"]) == ("id", {"athena": "error"})
     assert places(finding) == [("a.csv", 2), ("a.csv", 3)]
-    _, *cure = shlex.split(finding["cures"][0]["command"])
-    recolumn.run(*cure, "--yes")
+    run_cure(finding["cures"][0])
     assert rows_of(table) == [(1, "a"), (None, "b"), (None, "c")]
 
 
