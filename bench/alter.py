@@ -18,7 +18,8 @@ from conformance.spark import Spark
 KEY = Change("String to decimal", "l_orderkey", (10, 0))
 PRICE = Change("Decimal to a larger scale", "l_extendedprice", (14, 4))
 QUANTITY = Change("The same, dictionary-encoded", "l_quantity", (14, 4))
-RENAME = Change("Rename", "l_quantity", new_name="renamed")
+# ParquetRewriter 1.16 would take the annotation off a renamed decimal.
+RENAME = Change("Rename", "l_partkey", new_name="renamed")
 DROP = Change("Drop", "l_extendedprice")
 FIELD = Change("A decimal within a struct", "amounts", (14, 4), field="l_extendedprice")
 NAMES = ("recolumn", "cp", "ParquetRewriter", "Polars", "DuckDB", "pyarrow", "Spark")
@@ -27,7 +28,7 @@ Peer = Callable[[Change, Path, Path], None]
 
 
 def totals(change: Change, folder: Path) -> Any:
-    column = change.path if change.decimal else "COLUMNS('^(l_quantity|renamed)$')"
+    column = change.path if change.decimal else "COLUMNS('^(l_partkey|renamed)$')"
     query = f"SELECT count(*), sum({column}::decimal(18,4)) FROM read_parquet($files)"
     return duckdb.execute(query, {"files": f"{folder}/*.parquet"}).fetchone()
 
