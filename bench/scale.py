@@ -13,13 +13,15 @@ from bench import compact, convert, lineitem, million, orc
 from bench.alter import KEY
 from bench.timing import PROGRAM, Sample, markdown_table, time_program
 
-COLUMNS, ROWS = 10_000, 3_000
+# Files so small that compact has to encode them again.
+COLUMNS, FILES, ROWS = 10_000, 16, 100
 
 
 def linked(source: Path, table: Path, times: int) -> Path:
     """Each file so many times over. Links spare the disk and the page cache, and not recolumn."""
     table.mkdir(parents=True)
     for path in source.iterdir():
+        path.read_bytes()  # Into the page cache.
         for number in range(times):
             os.link(path, table / f"{number}-{path.name}")
     if (definition := source.with_suffix(".sql")).exists():
@@ -30,10 +32,8 @@ def linked(source: Path, table: Path, times: int) -> Path:
 def wide(table: Path) -> Path:
     draw = np.random.default_rng(1)
     table.mkdir(parents=True)
-    for number in range(3):
-        columns = (
-            pa.array(draw.integers(10 ** (1 + n % 7), size=ROWS // 3)) for n in range(COLUMNS)
-        )
+    for number in range(FILES):
+        columns = (pa.array(draw.integers(10 ** (1 + n % 7), size=ROWS)) for n in range(COLUMNS))
         rows = {
             f"c{n}": each.cast(pa.string()) if n % 2 else each for n, each in enumerate(columns)
         }
@@ -100,5 +100,5 @@ def run(work: Path, _: int) -> str:
     shutil.rmtree(table.parent)
     rows.append(["Compact Parquet", cell(measure("compact", wide(table)))])
     shutil.rmtree(table.parent)
-    page += f"\n{COLUMNS:,} columns of numbers and strings, and {ROWS:,} rows in three files:\n\n"
+    page += f"\n{COLUMNS:,} columns of numbers and strings, in {FILES} files of {ROWS} rows:\n\n"
     return page + markdown_table(["Task", "Seconds, and peak"], rows)

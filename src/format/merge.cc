@@ -1,9 +1,12 @@
 #include "format/merge.h"
 
+#include <arrow/memory_pool.h>
+
 #include <algorithm>
 
 #include "format/orc/merge.h"
 #include "format/parquet/merge.h"
+#include "storage/platform.h"
 
 namespace recolumn {
 
@@ -22,6 +25,11 @@ Result<TaskResult> RunMergeTask(const MergeTask& task, const TaskResources& reso
   if (!is_superseded) return result;
   RC_TRY(resources.storage.Remove(task.output));
   return TaskResult{.kind = TaskResult::Kind::kSuperseded};
+}
+
+void ReleaseMergeBuffers() {
+  arrow::default_memory_pool()->ReleaseUnused();
+  platform::ReturnFreedMemory();
 }
 
 }  // namespace recolumn

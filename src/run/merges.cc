@@ -20,7 +20,9 @@ Status RunMerges(const Context& context, std::span<const Merge> merges,
                  const MergeObserver& finished) {
   if (context.cluster != nullptr) return SpreadMerges(context, merges, finished);
   int64_t bytes = 0;
+  int64_t files = 0;
   for (const Merge& merge : merges) {
+    files += std::ssize(merge.front().sources);
     for (const FileEntry& source : merge.front().sources) bytes += source.version.size;
   }
   MemoryBudget unused(0);
@@ -30,8 +32,11 @@ Status RunMerges(const Context& context, std::span<const Merge> merges,
                                 .memory = unused,
                                 // Two merges run at a time.
                                 .most_leaves = MostLeavesWithin(context.memory / 2)};
+  // The plan and the journal take their share first.
+  constexpr int64_t kMemoryPerFile = 2048;
+  const int64_t room = std::min(context.memory * 3 / 4, context.memory - files * kMemoryPerFile);
   std::counting_semaphore<> turns(
-      std::max<int64_t>(1, context.memory * 3 / 4 / (3 * GroupSizeWithin(context.memory))));
+      std::max<int64_t>(1, room / (3 * GroupSizeWithin(context.memory))));
   context.progress.Begin("Merging", Progress::Unit::kBytes, bytes);
   Status ran = context.pool.ForEach(merges.size(), [&](size_t i) -> Status {
     const Turn turn(turns, /*is_needed=*/true);
@@ -42,6 +47,8 @@ Status RunMerges(const Context& context, std::span<const Merge> merges,
     }
     return finished(i, results);
   });
+  // Publishing needs memory for each of the many files.
+  ReleaseMergeBuffers();
   context.progress.End();
   return ran;
 }

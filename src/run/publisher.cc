@@ -161,23 +161,26 @@ Status Publisher::ReplaceUnderHold(const Context& context, bool may_mix) {
     const Status saved = run_.Save(context.storage);
     return committed ? saved : committed;
   }
-  const std::vector<Replacement> replacements = ReplacementsOf(run_, direction_);
-  if (run_.IsRemote()) return ReplaceAll(context, run_.root, replacements);
+  if (run_.IsRemote()) return ReplaceAll(context, run_.root, ReplacementsOf(run_, direction_));
   std::vector<Replacement> pending;
   int data_files = 0;
-  for (const Replacement& replacement : replacements) {
+  bool all_are_pending = true;
+  for (Replacement& replacement : ReplacementsOf(run_, direction_)) {
     RC_ASSIGN(const Standing standing, StandingOf(context.storage, run_.root, replacement));
-    if (standing == Standing::kDone || standing == Standing::kOvertaken) continue;
-    pending.push_back(replacement);
+    if (standing == Standing::kDone || standing == Standing::kOvertaken) {
+      all_are_pending = false;
+      continue;
+    }
     if (!replacement.is_companion) ++data_files;
+    pending.push_back(std::move(replacement));
   }
   if (data_files > 1) {
     RC_ASSIGN(const bool swapped, Swap(context, workspace_, run_, pending));
-    if (swapped && pending.size() == replacements.size()) return {};
+    if (swapped && all_are_pending) return {};
     if (!swapped && !may_mix && !MayMix()) return CannotSwap(run_.Target());
   }
   // Those that are done may not be durable yet.
-  return ReplaceAll(context, run_.root, replacements);
+  return ReplaceAll(context, run_.root, ReplacementsOf(run_, direction_));
 }
 
 Status Publisher::LiftFence() const {

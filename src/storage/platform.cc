@@ -135,6 +135,12 @@ void KeepFreedMemory() {
 #endif
 }
 
+void ReturnFreedMemory() {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
+}
+
 std::string InstallFolder() {
   // A relative path would mean something else after a change of folder.
   static const std::string kFolder = [] {

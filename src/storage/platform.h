@@ -34,6 +34,9 @@ timespec ModifiedTime(const struct stat& status);
 /// Keeps freed pages for the next chunk, which would otherwise fault them in again.
 void KeepFreedMemory();
 
+/// Gives those pages back to the system.
+void ReturnFreedMemory();
+
 /// The cores that this process may use.
 int UsableCores();
 

@@ -67,7 +67,7 @@ class Merger {
 
   Status Verify(FileReader& written) const {
     RC_TRY(splicer_.Verify(written));
-    RC_ASSIGN(const Footer footer, Footer::Read(written));
+    RC_ASSIGN(const Footer footer, Footer::Read(written, Footer::ForPages));
     RC_TRY(Expect(footer.groups().size() == task_.segments.size() &&
                       footer.schema().type == model_.schema().type,
                   "its footer is wrong"));
