@@ -153,3 +153,9 @@ def test_null_rows_that_a_damaged_index_hides(recolumn, table):
     shutil.copy(CHECKOUT / "tests/fuzz/failures/orc/null-rows-hidden-in-the-index", table / "a")
     error = recolumn.alter(table, "ALTER COLUMN other TYPE string", status=2)["error"]
     assert "does not have a value for each row" in error["message"]
+
+
+def test_list_lengths_that_wrap_round(recolumn, table):
+    shutil.copy(CHECKOUT / "tests/fuzz/failures/orc/list-lengths-that-wrap", table / "a")
+    error = capped(recolumn, "convert", table, "--to", "parquet", "--yes", status=2)["error"]
+    assert "do not fit their elements" in error["message"]

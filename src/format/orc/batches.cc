@@ -1,7 +1,9 @@
 #include "format/orc/batches.h"
 
 #include <algorithm>
+#include <functional>
 #include <numeric>
+#include <orc/Exceptions.hh>
 
 #include "format/orc/types.h"
 
@@ -75,7 +77,12 @@ void Read(const orc::Type& type, const orc::ColumnVectorBatch& batch, const char
   out.children.resize(type.getSubtypeCount());
   const auto read_child = [&](size_t i, const orc::ColumnVectorBatch* child,
                               const char* mask = nullptr) {
-    if (type.getSubtype(i) != nullptr) Read(*type.getSubtype(i), *child, mask, out.children[i]);
+    if (type.getSubtype(i) == nullptr) return;
+    Read(*type.getSubtype(i), *child, mask, out.children[i]);
+    // The library lets damaged lengths wrap round.
+    if (type.getKind() != orc::STRUCT && type.getKind() != orc::UNION &&
+        std::ranges::fold_left(out.lengths, size_t{0}, std::plus()) != out.children[i].size)
+      throw orc::ParseError("the lengths of its lists do not fit their elements");
   };
   const auto length = [](const auto& lists, size_t i) {
     return lists.offsets.data()[i + 1] - lists.offsets.data()[i];
