@@ -19,11 +19,7 @@ Status CheckPlaces(Storage& storage, const std::set<std::string>& places, const 
           "the journal leads to files here, and this is no location of the table",
           "name the table by its catalog, and register any partition again that was here");
     }
-    if (!SchemeOf(place).empty()) continue;
-    RC_ASSIGN(const std::string real, storage.Resolve(place));
-    if (real != place)
-      return FailAt(ErrorKind::kRefused, place, "a symbolic link now leads from here to " + real,
-                    "put the folder itself back");
+    if (SchemeOf(place).empty()) RC_TRY(RefuseLink(storage, place));
   }
   return {};
 }
@@ -37,6 +33,13 @@ bool LooksForFiles(const Journal& journal) {
 }
 
 }  // namespace
+
+Status RefuseLink(Storage& storage, const std::string& folder) {
+  RC_ASSIGN(const std::string real, storage.Resolve(folder));
+  if (real == folder) return {};
+  return FailAt(ErrorKind::kRefused, folder, "a symbolic link now leads from here to " + real,
+                "put the folder itself back");
+}
 
 Status CheckConfined(Storage& storage, const RunFolder& run,
                      std::span<const std::string> other_locations) {

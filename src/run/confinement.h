@@ -9,6 +9,9 @@
 
 namespace recolumn {
 
+/// Refuses a local folder that is a symbolic link, or lies behind one.
+Status RefuseLink(Storage& storage, const std::string& folder);
+
 /// Refuses a run whose files now lie behind a symbolic link, or outside both its root and the
 /// `other_locations` that the table has today.
 Status CheckConfined(Storage& storage, const RunFolder& run,

@@ -6,6 +6,7 @@
 
 #include "base/path.h"
 #include "journal/swap_record.h"
+#include "run/confinement.h"
 #include "storage/folders.h"
 #include "storage/whole_file.h"
 
@@ -76,12 +77,7 @@ class FolderSwap {
       for (const FileEntry* file : {&each.from, &each.to})
         folders.insert(PathFrom(aside, std::string(ParentOf(file->path))));
     }
-    for (const std::string& folder : folders) {
-      RC_ASSIGN(const std::string real, storage_.Resolve(folder));
-      if (real != folder)
-        return FailAt(ErrorKind::kRefused, folder, "a symbolic link now leads from here to " + real,
-                      "put the folder itself back");
-    }
+    for (const std::string& folder : folders) RC_TRY(RefuseLink(storage_, folder));
     return {};
   }
 

@@ -150,10 +150,9 @@ class Sender final : public RowSink {
   database::Target& target_;
   bool writes_;
   std::unique_ptr<database::BatchBuilder> builder_;
-  Type schema_;
+  Type schema_;                                // Of the file that is being read.
   std::vector<std::optional<size_t>> places_;  // Of its columns, among the table's.
   std::vector<size_t> missing_;                // The places that it leaves NULL.
-  // Of the file that is being read.
   std::vector<KeyValue> keys_;
   int64_t rows_ = 0;
   std::atomic<int64_t> bytes_ = 0;

@@ -94,7 +94,7 @@ class Merger {
   GroupSplicer groups_;
   std::unique_ptr<FileReader> source_;
   std::optional<Footer> source_footer_;
-  std::vector<std::vector<uint64_t>> fingerprints_;  // By encoded group, then by leaf.
+  std::vector<std::vector<uint64_t>> fingerprints_;  // By group, then by leaf. None if copied.
   TaskResult result_{.kind = TaskResult::Kind::kChanged};
 };
 }  // namespace
