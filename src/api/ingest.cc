@@ -9,7 +9,6 @@
 #include "base/text.h"
 #include "database/jdbc/reading.h"
 #include "run/jdbc_transfer.h"
-#include "run/turn.h"
 
 namespace recolumn {
 namespace {
@@ -92,11 +91,14 @@ Status PlannedIngest::Read(const Context& context, std::vector<std::vector<Loade
     return tables_[split.first]->load().source.rows / std::ssize(loaded[split.first]);
   });
   MemoryBudget unused(0);
-  const TaskResources resources{context.storage, context.pool, context.progress, unused};
-  std::counting_semaphore<> turns(snapshot_->IsShared() ? MostReaders(context) : 1);
+  const int64_t readers = snapshot_->IsShared() ? MostReaders(context) : 1;
+  const TaskResources resources{.storage = context.storage,
+                                .pool = context.pool,
+                                .progress = context.progress,
+                                .memory = unused,
+                                .band_memory = context.memory / 2 / readers};
   context.progress.Begin("Loading", Progress::Unit::kRows, rows);
-  Status read = context.pool.ForEach(splits.size(), [&](size_t i) {
-    const Turn turn(turns, /*is_needed=*/true);
+  const auto load = [&](size_t i) {
     const auto [index, split] = splits[i];
     IngestTable& table = *tables_[index];
     return snapshot_->Read(table.load().source, split, request_.fetch_rows,
@@ -105,7 +107,8 @@ Status PlannedIngest::Read(const Context& context, std::vector<std::vector<Loade
                                        LoadSplit(table.load(), cursor, table.place(), resources));
                              return {};
                            });
-  });
+  };
+  Status read = context.pool.ForEach(splits.size(), load, readers);
   context.progress.End();
   return read;
 }

@@ -1,5 +1,6 @@
 #include "base/worker_pool.h"
 
+#include <algorithm>
 #include <new>
 
 namespace recolumn {
@@ -21,13 +22,14 @@ Status RunGuarded(const std::function<Status(size_t)>& body, size_t index) {
 struct WorkerPool::Loop {
   const std::function<Status(size_t)>& body;
   size_t count;
+  size_t most_at_once;
   int depth;
   size_t next = 0;
   size_t running = 0;
   size_t failed_index = 0;
   Status status;
 
-  bool HasWork() const { return status && next < count; }
+  bool HasWork() const { return status && next < count && running < most_at_once; }
 };
 
 WorkerPool::WorkerPool(int threads) { Widen(threads); }
@@ -45,8 +47,12 @@ WorkerPool::~WorkerPool() {
   for (std::thread& worker : workers_) worker.join();
 }
 
-Status WorkerPool::ForEach(size_t count, const std::function<Status(size_t)>& body) {
-  Loop loop{.body = body, .count = count, .depth = current_depth + 1};
+Status WorkerPool::ForEach(size_t count, const std::function<Status(size_t)>& body,
+                           size_t most_at_once) {
+  Loop loop{.body = body,
+            .count = count,
+            .most_at_once = std::max<size_t>(most_at_once, 1),
+            .depth = current_depth + 1};
   std::unique_lock lock(mutex_);
   loops_.push_back(&loop);
   if (count > 1) changed_.notify_all();
@@ -96,7 +102,9 @@ void WorkerPool::RunOne(Loop& loop, std::unique_lock<std::mutex>& lock) {
     loop.status = std::move(status);
     loop.failed_index = index;
   }
-  if (--loop.running == 0 && !loop.HasWork()) changed_.notify_all();
+  // This thread may go on to other work, so a turn that it frees is announced.
+  const bool was_full = loop.running-- == loop.most_at_once;
+  if (was_full || (loop.running == 0 && !loop.HasWork())) changed_.notify_all();
 }
 
 }  // namespace recolumn

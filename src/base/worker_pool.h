@@ -2,6 +2,7 @@
 #pragma once
 
 #include <condition_variable>
+#include <cstdint>
 #include <functional>
 #include <mutex>
 #include <thread>
@@ -26,8 +27,9 @@ class WorkerPool {
   /// failure no more are started, and the failure with the lowest index is returned.
   ///
   /// A body may call ForEach. Idle threads prefer the outermost loop, so many files run side by
-  /// side, and the last or only one gets every thread.
-  Status ForEach(size_t count, const std::function<Status(size_t)>& body);
+  /// side, and the last or only one gets every thread. So do the threads beyond `most_at_once`.
+  Status ForEach(size_t count, const std::function<Status(size_t)>& body,
+                 size_t most_at_once = SIZE_MAX);
 
  private:
   struct Loop;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "model/file_description.h"
 #include "schema/type.h"
 
 namespace recolumn {
@@ -20,13 +21,27 @@ struct Band {
   Type Within(const Type& schema) const;
 };
 
-/// What those buffers come to.
+/// What those buffers come to for a leaf with a few values.
 inline constexpr int64_t kMemoryPerLeaf = int64_t{400} << 10;
 
-/// How wide a band may be under a command's budget. Half is left for footers and for the data.
-inline size_t MostLeavesWithin(int64_t memory) { return memory / 2 / kMemoryPerLeaf; }
+/// What they grow by, at most, while a file of so many bytes is read or written in this format.
+int64_t GrowthInReader(FileFormat format, const Type& schema, int64_t bytes);
+int64_t GrowthInWriter(FileFormat format, const Type& schema, int64_t bytes);
 
-/// At least one. A band has more than `most_leaves` only if it is a single column.
-std::vector<Band> BandsOf(const Type& schema, size_t most_leaves);
+/// The share of a command's budget for bands. The rest is for footers and for the data.
+inline int64_t BandMemoryWithin(int64_t memory) { return memory * 5 / 16; }
+
+struct LeafCost {
+  int64_t each = kMemoryPerLeaf;
+  int64_t more_for_text = 0;
+
+  int64_t Of(const Type& type) const;
+};
+
+/// At least one. A band costs more than `memory` only if it is a single column.
+std::vector<Band> BandsOf(const Type& schema, LeafCost cost, int64_t memory);
+
+/// Each library has its own allocator, and keeps what it has freed from the other.
+void ReleaseBuffers();
 
 }  // namespace recolumn

@@ -83,7 +83,9 @@ Status BandedFile::EndGroup() {
 
 Status BandedFile::Close() {
   fingerprints_.append_range(written_ | std::views::transform(&ColumnFingerprint::value));
-  return EndGroup();
+  RC_TRY(EndGroup());
+  ReleaseBuffers();
+  return {};
 }
 
 Result<FileVersion> BandedFile::WriteTo(const std::string& path, const std::string& like,

@@ -9,6 +9,7 @@
 
 #include "format/banded_file.h"
 #include "format/new_file.h"
+#include "format/orc/rows.h"
 #include "format/reshaper.h"
 #include "format/row_flow.h"
 #include "format/text/fields.h"
@@ -21,7 +22,7 @@ namespace {
 class Conversion {
  public:
   /// Is called after each batch, with how far the source has been read.
-  using BatchListener = std::function<Status(int64_t position)>;
+  using BatchListener = std::function<Status(int64_t position, int64_t rows)>;
 
   Conversion(const FileTask& task, FileReader& source, const TaskResources& resources, Band band,
              RowSink* sink, BatchListener after_batch = {})
@@ -108,7 +109,7 @@ class Conversion {
       sink_ = nullptr;
     if (sink_ == nullptr) return {};
     RC_TRY(sink_->EndBatch(batch.rows));
-    return after_batch_ ? after_batch_(position) : Status();
+    return after_batch_ ? after_batch_(position, result_.work.rows) : Status();
   }
 
   const FileTask& task_;
@@ -128,10 +129,32 @@ class Conversion {
   TaskResult result_;
 };
 
+LeafCost CostOf(const FileTask& task, const Type& schema) {
+  const int64_t bytes = task.source.version.size;
+  return {kMemoryPerLeaf + GrowthInReader(task.rewrite->from, schema, bytes) +
+          GrowthInWriter(task.rewrite->to, schema, bytes)};
+}
+
+// Groups end by the source's bytes and rows, which are the same for every band.
+struct GroupSize {
+  int64_t bytes = 0;
+  int64_t rows = 0;
+};
+
+GroupSize GroupSizeFor(const Rewrite& rewrite, std::span<const Band> bands) {
+  constexpr int64_t kBytesPerBand = int64_t{32} << 20;
+  constexpr int64_t kMostBytes = int64_t{128} << 20;
+  const Type schema = MappedType(rewrite.mapping);
+  int64_t texts = 1;
+  for (const Band band : bands)
+    texts = std::max(texts, LeafCost{.each = 0, .more_for_text = 1}.Of(band.Within(schema)));
+  return {std::min(kMostBytes, kBytesPerBand * std::ssize(bands)),
+          rewrite.to == FileFormat::kOrc ? orc_format::kMostTextValues / texts : INT64_MAX};
+}
+
 Result<TaskResult> ConvertInBands(const FileTask& task, FileReader& source,
                                   const TaskResources& resources, std::span<const Band> bands) {
-  // Groups end by the source's bytes, which are the same for every band.
-  constexpr int64_t kGroupBytes = int64_t{128} << 20;
+  const GroupSize most = GroupSizeFor(*task.rewrite, bands);
   std::unique_ptr<BandedFile> file;
   if (!task.output.empty()) {
     RC_ASSIGN(file, BandedFile::Create(task.rewrite->to, MappedType(task.rewrite->mapping)));
@@ -139,9 +162,9 @@ Result<TaskResult> ConvertInBands(const FileTask& task, FileReader& source,
   TaskResult result;
   for (const Band band : bands) {
     if (file) RC_TRY(file->StartBand(band));
-    auto end_groups = [&, start = int64_t{0}](int64_t position) mutable -> Status {
-      if (position - start < kGroupBytes) return {};
-      start = position;
+    auto end_groups = [&, start = GroupSize()](int64_t position, int64_t rows) mutable -> Status {
+      if (position - start.bytes < most.bytes && rows - start.rows < most.rows) return {};
+      start = {position, rows};
       return file->StartGroup();
     };
     RC_ASSIGN(TaskResult pass,
@@ -165,13 +188,14 @@ Result<TaskResult> ConvertInBands(const FileTask& task, FileReader& source,
 
 Result<TaskResult> RunConversion(const FileTask& task, FileReader& source,
                                  const TaskResources& resources) {
-  const std::vector<Band> bands = BandsOf(MappedType(task.rewrite->mapping), resources.most_leaves);
+  const Type schema = MappedType(task.rewrite->mapping);
+  const std::vector<Band> bands = BandsOf(schema, CostOf(task, schema), resources.band_memory);
   // Text that is only tried costs nothing for each column.
   if (bands.size() > 1 && !(task.rewrite->text && task.output.empty()))
     return ConvertInBands(task, source, resources, bands);
   if (task.output.empty()) return ConvertRows(task, source, resources, nullptr);
-  RC_ASSIGN(const auto file, NewFile::Create(resources, task.output, task.source.path,
-                                             task.rewrite->to, MappedType(task.rewrite->mapping)));
+  RC_ASSIGN(const auto file,
+            NewFile::Create(resources, task.output, task.source.path, task.rewrite->to, schema));
   RC_ASSIGN(TaskResult result, ConvertRows(task, source, resources, file.get()));
   if (result.kind == TaskResult::Kind::kRefused) return result;
   RC_TRY(file->Close());
@@ -185,6 +209,13 @@ Result<TaskResult> ConvertRows(const FileTask& task, FileReader& source,
                                const TaskResources& resources, RowSink* sink) {
   return Conversion(task, source, resources, {0, task.rewrite->mapping.children.size()}, sink)
       .Run();
+}
+
+int64_t MemoryOfConversion(const FileTask& task) {
+  // A row group waits until it is whole. A stripe is held twice, or with its values' indexes.
+  const int64_t group = int64_t{task.rewrite->to == FileFormat::kOrc ? 128 : 96} << 20;
+  const Type schema = MappedType(task.rewrite->mapping);
+  return group + CostOf(task, schema).Of(schema);
 }
 
 }  // namespace recolumn

@@ -1,12 +1,9 @@
 #include "format/merge.h"
 
-#include <arrow/memory_pool.h>
-
 #include <algorithm>
 
 #include "format/orc/merge.h"
 #include "format/parquet/merge.h"
-#include "storage/platform.h"
 
 namespace recolumn {
 
@@ -25,11 +22,6 @@ Result<TaskResult> RunMergeTask(const MergeTask& task, const TaskResources& reso
   if (!is_superseded) return result;
   RC_TRY(resources.storage.Remove(task.output));
   return TaskResult{.kind = TaskResult::Kind::kSuperseded};
-}
-
-void ReleaseMergeBuffers() {
-  arrow::default_memory_pool()->ReleaseUnused();
-  platform::ReturnFreedMemory();
 }
 
 }  // namespace recolumn

@@ -11,7 +11,4 @@ Result<MergeTraits> ReadMergeTraits(FileFormat format, FileReader& file);
 /// The result is kChanged, with a verified and durable output, or kSuperseded.
 Result<TaskResult> RunMergeTask(const MergeTask& task, const TaskResources& resources);
 
-/// Gives back the memory that finished tasks have left with the allocators.
-void ReleaseMergeBuffers();
-
 }  // namespace recolumn

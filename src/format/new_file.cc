@@ -31,7 +31,9 @@ Status VerifyRows(FileFormat format, FileReader& written, const Type& schema,
                                      &ColumnFingerprint::value),
                   "the values differ from what the source gives");
   };
-  for (const Band band : BandsOf(schema, resources.most_leaves))
+  const LeafCost cost{kMemoryPerLeaf +
+                      GrowthInReader(format, schema, written.entry().version.size)};
+  for (const Band band : BandsOf(schema, cost, resources.band_memory))
     RC_TRY(AsVerification(verify(band), written));
   return {};
 }

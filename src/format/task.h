@@ -23,7 +23,7 @@ struct TaskResources {
   RejectionListener listener;
   /// Called when the task has only to wait for its file to become durable. May be empty.
   std::function<void()> before_waiting;
-  size_t most_leaves = 640;  // To encode at a time. See band.h.
+  int64_t band_memory = int64_t{128} << 20;  // For the buffers of one band. See band.h.
 };
 
 /// Leaves an output only if the result is kChanged.

@@ -1,7 +1,9 @@
 // The making of one file from the row groups or stripes of others, as plain data.
 #pragma once
 
+#include <compare>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -10,15 +12,21 @@
 namespace recolumn {
 
 /// What decides whether a file's groups can stand beside another's.
+struct MergeForm {
+  std::string family;                // A digest of its writer, calendars and the like.
+  std::vector<std::string> columns;  // A digest of each top-level one, with its stored form.
+  std::vector<bool> may_be_null;
+
+  auto operator<=>(const MergeForm&) const = default;
+};
+
 struct MergeTraits {
   struct Group {
     int64_t rows = 0;
     int64_t bytes = 0;
   };
 
-  std::string family;                // A digest of its writer, calendars and the like.
-  std::vector<std::string> columns;  // A digest of each top-level one, with its stored form.
-  std::vector<bool> may_be_null;
+  std::shared_ptr<const MergeForm> form;  // Many files share one.
   bool can_copy = true;
   bool can_encode = true;
   std::vector<Group> groups;
@@ -42,6 +50,11 @@ struct MergeSegment {
     int64_t rows = 0;
     for (const MergePiece& piece : pieces) rows += piece.rows;
     return rows;
+  }
+  [[nodiscard]] int64_t CountBytes() const {
+    int64_t bytes = 0;
+    for (const MergePiece& piece : pieces) bytes += piece.bytes;
+    return bytes;
   }
 };
 

@@ -31,7 +31,7 @@ int64_t TinySize(const CompactionRules& rules) {
 }
 
 // Whether the file can be filled up with NULLs to the other's columns.
-bool FitsWithin(const MergeTraits& narrow, const MergeTraits& wide, bool by_position) {
+bool FitsWithin(const MergeForm& narrow, const MergeForm& wide, bool by_position) {
   size_t next = 0;
   for (size_t i = 0; i < wide.columns.size(); ++i) {
     if (next < narrow.columns.size() && narrow.columns[next] == wide.columns[i]) {
@@ -44,21 +44,22 @@ bool FitsWithin(const MergeTraits& narrow, const MergeTraits& wide, bool by_posi
 }
 
 std::vector<Family> FamiliesOf(std::vector<Member> members, const CompactionRules& rules) {
-  std::ranges::stable_sort(members, std::greater(),
-                           [](const Member& member) { return member.traits->columns.size(); });
+  std::ranges::stable_sort(members, std::greater(), [](const Member& member) {
+    return member.traits->form->columns.size();
+  });
   std::vector<Family> families;
   for (const Member& member : members) {
     const MergeTraits& own = *member.traits;
-    if (!own.can_copy && !own.can_encode) continue;
+
     const bool by_position = member.file->shape->format == FileFormat::kOrc ||
                              (rules.table != nullptr && rules.table->serde_parameters.contains(
                                                             "parquet.column.index.access"));
     const auto takes_it = [&](const Family& family) {
       const MergeTraits& widest = *family.widest;
-      if (widest.family != own.family) return false;
-      return widest.columns == own.columns ||
+      if (widest.form->family != own.form->family) return false;
+      return widest.form->columns == own.form->columns ||
              (SizeOf(member) < TinySize(rules) && own.can_encode && widest.can_encode &&
-              FitsWithin(own, widest, by_position));
+              FitsWithin(*own.form, *widest.form, by_position));
     };
     const auto found = std::ranges::find_if(families, takes_it);
     (found != families.end() ? *found : families.emplace_back(&own)).members.push_back(member);
@@ -70,22 +71,25 @@ std::vector<Family> FamiliesOf(std::vector<Member> members, const CompactionRule
 
 void AddPiece(MergeTask& task, const MergePiece& piece, bool is_copy, const CompactionRules& rules,
               int64_t& filled) {
+  // Rows that pack into almost nothing still take memory while they are encoded.
+  constexpr int64_t kLeastRowBytes = 8;
+  const int64_t weight = std::max(piece.bytes, piece.rows * kLeastRowBytes);
   const bool joins = !is_copy && !task.segments.empty() && !task.segments.back().is_copy &&
-                     filled + piece.bytes <= rules.group_size;
+                     filled + weight <= rules.group_size;
   if (!joins) task.segments.push_back({is_copy});
-  filled = (joins ? filled : 0) + piece.bytes;
+  filled = (joins ? filled : 0) + weight;
   task.segments.back().pieces.push_back(piece);
 }
 
 MergeTask MergeOf(std::span<const Member> members, const CompactionRules& rules) {
   const auto model = std::ranges::max_element(members, {}, [](const Member& member) {
-    return std::pair(member.traits->columns.size(), SizeOf(member));
+    return std::pair(member.traits->form->columns.size(), SizeOf(member));
   });
   MergeTask task{.format = model->file->shape->format,
                  .model = static_cast<size_t>(model - members.begin())};
   const auto can_copy = [&](size_t source) {
     return members[source].traits->can_copy &&
-           members[source].traits->columns == model->traits->columns;
+           members[source].traits->form->columns == model->traits->form->columns;
   };
   int64_t filled = 0;
   for (const auto& [file, traits] : members) {
@@ -106,11 +110,12 @@ MergeTask MergeOf(std::span<const Member> members, const CompactionRules& rules)
 
 // Whether the widest of these has the columns of all.
 bool HasModel(std::span<const Member> members) {
-  const MergeTraits& widest = *std::ranges::max(members, {}, [](const Member& member) {
-                                 return std::pair(member.traits->columns.size(), SizeOf(member));
-                               }).traits;
+  const MergeTraits& widest =
+      *std::ranges::max(members, {}, [](const Member& member) {
+         return std::pair(member.traits->form->columns.size(), SizeOf(member));
+       }).traits;
   return std::ranges::all_of(members, [&](const Member& member) {
-    return FitsWithin(*member.traits, widest, /*by_position=*/false);
+    return FitsWithin(*member.traits->form, *widest.form, /*by_position=*/false);
   });
 }
 
@@ -215,8 +220,9 @@ MisfitSearch FindMisfits(const Survey& survey, const CompactionRules& rules) {
 std::vector<CompactionJob> PlanJobs(const Misfits& misfits, std::span<const MergeTraits> traits,
                                     const CompactionRules& rules) {
   std::vector<Member> members;
-  for (const auto& [file, own] : std::views::zip(misfits.files, traits))
-    members.push_back({file, &own});
+  for (const auto& [file, own] : std::views::zip(misfits.files, traits)) {
+    if (own.can_copy || own.can_encode) members.push_back({file, &own});
+  }
   std::vector<CompactionJob> jobs;
   for (const Family& family : FamiliesOf(std::move(members), rules)) {
     if (misfits.files.size() > 1) {

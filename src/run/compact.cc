@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <memory>
+#include <mutex>
 #include <ranges>
 
 #include "base/path.h"
@@ -14,6 +17,19 @@
 
 namespace recolumn {
 namespace {
+
+// A form is as long as the table is wide, and most files have the same one.
+class SharedForms {
+ public:
+  void Share(std::shared_ptr<const MergeForm>& form) {
+    const std::scoped_lock lock(mutex_);
+    form = forms_.try_emplace(*form, form).first->second;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::map<MergeForm, std::shared_ptr<const MergeForm>> forms_;
+};
 
 Status KeepJob(const Context& context, const CompactionJob& job, int64_t first_number,
                std::span<const TaskResult> results, RunFolder& run, Stager& stager) {
@@ -44,6 +60,7 @@ Result<Compaction> PlanCompaction(const Context& context, const Survey& survey, 
   const CompactionRules rules{target_size, GroupSizeWithin(context.memory), table};
   MisfitSearch search = FindMisfits(survey, rules);
   std::vector<std::vector<CompactionJob>> jobs(search.sets.size());
+  SharedForms forms;
   WaitingPool waiting(context.pool, survey.location);
   const auto plan_set = [&](size_t set) -> Status {
     const std::vector<const DataFile*>& files = search.sets[set].files;
@@ -56,6 +73,7 @@ Result<Compaction> PlanCompaction(const Context& context, const Survey& survey, 
       // A file that has gone is in no job.
       if (!read && read.error().kind == ErrorKind::kNotFound) return {};
       RC_ASSIGN(traits[i], std::move(read));
+      forms.Share(traits[i].form);
       return {};
     };
     RC_TRY(waiting.pool().ForEach(files.size(), read_traits));

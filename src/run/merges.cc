@@ -1,13 +1,11 @@
 // RunMerges of tasks.h.
 #include <algorithm>
-#include <semaphore>
 #include <span>
 
 #include "format/band.h"
 #include "format/merge.h"
 #include "plan/compaction.h"
 #include "run/spread.h"
-#include "run/turn.h"
 
 namespace recolumn {
 
@@ -25,30 +23,30 @@ Status RunMerges(const Context& context, std::span<const Merge> merges,
     files += std::ssize(merge.front().sources);
     for (const FileEntry& source : merge.front().sources) bytes += source.version.size;
   }
+  // The plan and the journal take their share first.
+  constexpr int64_t kMemoryPerFile = 2048;
+  const int64_t room = std::min(context.memory * 3 / 4, context.memory - files * kMemoryPerFile);
+  const int64_t at_once =
+      std::clamp<int64_t>(room / (3 * GroupSizeWithin(context.memory)), 1,
+                          std::clamp<int64_t>(std::ssize(merges), 1, context.pool.threads()));
   MemoryBudget unused(0);
   const TaskResources resources{.storage = context.storage,
                                 .pool = context.pool,
                                 .progress = context.progress,
                                 .memory = unused,
-                                // Two merges run at a time.
-                                .most_leaves = MostLeavesWithin(context.memory / 2)};
-  // The plan and the journal take their share first.
-  constexpr int64_t kMemoryPerFile = 2048;
-  const int64_t room = std::min(context.memory * 3 / 4, context.memory - files * kMemoryPerFile);
-  std::counting_semaphore<> turns(
-      std::max<int64_t>(1, room / (3 * GroupSizeWithin(context.memory))));
+                                .band_memory = BandMemoryWithin(context.memory) / at_once};
   context.progress.Begin("Merging", Progress::Unit::kBytes, bytes);
-  Status ran = context.pool.ForEach(merges.size(), [&](size_t i) -> Status {
-    const Turn turn(turns, /*is_needed=*/true);
+  const auto run = [&](size_t i) -> Status {
     std::vector<TaskResult> results;
     for (const MergeTask& task : merges[i]) {
       RC_ASSIGN(results.emplace_back(), RunMergeTask(task, resources));
       if (results.back().kind != TaskResult::Kind::kChanged) return finished(i, {});
     }
     return finished(i, results);
-  });
+  };
+  Status ran = context.pool.ForEach(merges.size(), run, at_once);
   // Publishing needs memory for each of the many files.
-  ReleaseMergeBuffers();
+  ReleaseBuffers();
   context.progress.End();
   return ran;
 }

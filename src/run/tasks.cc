@@ -10,6 +10,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "format/band.h"
+#include "format/convert.h"
 #include "format/task.h"
 #include "run/spread.h"
 #include "run/turn.h"
@@ -21,17 +22,16 @@ namespace {
 // What one task needs for its pages, its footers and the parts of an upload.
 constexpr int64_t kMemoryPerTask = int64_t{32} << 20;
 
-// A conversion holds a row group or a stripe as well, and the libraries' buffers for each column.
-int64_t MemoryPerConversion(std::span<const FileTask> tasks) {
-  constexpr int64_t kLeast = int64_t{128} << 20;
-
-  int64_t memory = kLeast;
+// `order` has the largest file first, and that needs the most of those with its schema.
+size_t MostAtOnce(std::span<const FileTask> tasks, std::span<const size_t> order, int64_t memory) {
+  int64_t each = 1;
   std::set<const Rewrite*> seen;
-  for (const FileTask& task : tasks) {
-    if (seen.insert(task.rewrite.get()).second)
-      memory = std::max<int64_t>(memory, kMemoryPerLeaf * CountLeaves(task.rewrite->stored));
+  for (const size_t i : order) {
+    const Rewrite* rewrite = tasks[i].rewrite.get();
+    if (rewrite->from != rewrite->to && seen.insert(rewrite).second)
+      each = std::max(each, MemoryOfConversion(tasks[i]));
   }
-  return memory;
+  return memory * 7 / 8 / each;
 }
 
 // The rest is for the threads' pages and footers, and for the listing.
@@ -72,16 +72,14 @@ Status RunFileTasks(const Context& context, const char* phase, std::span<const F
   WorkerPool& pool = context.pool.threads() > most ? narrow.emplace(most) : context.pool;
   MemoryBudget memory = ChunkMemory(context);
   std::counting_semaphore<> cores(platform::UsableCores());
-  std::counting_semaphore<> conversions(
-      std::max<int64_t>(1, context.memory * 3 / 4 / MemoryPerConversion(tasks)));
+  const size_t at_once =
+      std::clamp<size_t>(MostAtOnce(tasks, order, context.memory), 1, pool.threads());
   context.progress.Begin(phase, Progress::Unit::kBytes, bytes);
-  const Status ran = pool.ForEach(tasks.size(), [&](size_t turn) -> Status {
+  const auto run = [&](size_t turn) -> Status {
     RC_TRY(context.progress.CheckCancelled());
     FileTask task = tasks[order[turn]];
     if (!observer.writes()) task.output.clear();
-    const int left = std::min<size_t>(tasks.size() - turn, pool.threads());
-    const bool converts = task.rewrite->from != task.rewrite->to;
-    const Turn conversion(conversions, converts);
+    const int left = std::min<size_t>(tasks.size() - turn, at_once);
     Turn core(cores, KeepsCoreBusy(task));
     const TaskResources resources{.storage = context.storage,
                                   .pool = pool,
@@ -89,11 +87,12 @@ Status RunFileTasks(const Context& context, const char* phase, std::span<const F
                                   .memory = memory,
                                   .threads = (pool.threads() + left - 1) / left,
                                   .before_waiting = [&] { core.End(); },
-                                  .most_leaves = MostLeavesWithin(context.memory)};
+                                  .band_memory = BandMemoryWithin(context.memory)};
     const Result<TaskResult> result = RunFileTask(task, resources);
     core.End();
     return observer.finished(order[turn], result);
-  });
+  };
+  const Status ran = pool.ForEach(tasks.size(), run, at_once);
   context.progress.End();
   return ran;
 }

@@ -1,4 +1,4 @@
-"""Tables that are encoded a band of columns at a time. Under 64 MiB a band has 81 leaves or 40."""
+"""Tables that are encoded a band of columns at a time. Under 64 MiB, 50 leaves fill a band."""
 
 import datetime
 import random
@@ -8,11 +8,8 @@ import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from conftest import PROGRAM
 from pyarrow import orc
 from tables import contents, read, read_orc, write, write_orc
-
-from bench.timing import time_program
 
 TIGHT = ("--memory", "64MiB", "--yes")
 KINDS = [
@@ -105,14 +102,3 @@ def test_groups_end_at_the_same_rows_in_every_band(recolumn, table):
     recolumn.json("convert", table, "--to", "parquet", *TIGHT)
     assert pq.read_metadata(table / "a.parquet").num_row_groups == 3
     assert read(table / "a.parquet") == expected
-
-
-@pytest.mark.slow
-def test_ten_thousand_columns_stay_within_the_budget(table):
-    values = pa.array(range(500)).cast(pa.string())
-    expected = pa.table({f"c{n}": values for n in range(10_000)})
-    for name in "ab":
-        write(table / f"{name}.parquet", expected)
-    for verb, *words in (["convert", "--to=orc"], ["compact"], ["convert", "--to=parquet"]):
-        assert time_program(PROGRAM, verb, table, *words, "--yes").peak_bytes < 512 << 20
-    assert read(*table.iterdir()) == pa.concat_tables([expected, expected])

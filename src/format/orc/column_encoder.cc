@@ -1,7 +1,6 @@
 #include "format/orc/column_encoder.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <orc/OrcFile.hh>
 
@@ -11,6 +10,7 @@
 #include "format/orc/plain_chunks.h"
 #include "format/orc/stripe.h"
 #include "format/orc/types.h"
+#include "format/orc/writer_options.h"
 
 namespace recolumn::orc_format {
 
@@ -18,19 +18,8 @@ ColumnEncoder::ColumnEncoder(const Type& type, bool is_nested, StripeHabits habi
     : is_nested_(is_nested), habits_(std::move(habits)) {
   // A field's streams do not depend on what is above it, but for how many entries each row has.
   type_ = LibraryTypeOf(Type::Struct({{"field", is_nested ? Type::Array(type) : type}}));
-  constexpr uint64_t kLargestBlock = 256 << 10;
-  const Compression& compression = habits_.compression;
-  const uint64_t block = std::bit_floor(std::min(compression.block_size, kLargestBlock));
-  orc::WriterOptions options;
-  options.setStripeSize(UINT64_MAX)
-      .setRowIndexStride(habits_.stride)
-      .setFileVersion(habits_.version);
-  options.setCompression(compression.CanCompress()
-                             ? static_cast<orc::CompressionKind>(compression.codec)
-                             : orc::CompressionKind_NONE);
-  options.setCompressionBlockSize(block).setMemoryBlockSize(
-      std::min(block, options.getMemoryBlockSize()));
-  options.setDictionaryKeySizeThreshold(kDictionaryThreshold);
+  orc::WriterOptions options = WriterOptionsFor(habits_.compression);
+  options.setRowIndexStride(habits_.stride).setFileVersion(habits_.version);
   if (!habits_.zone.empty()) options.setTimezoneName(habits_.zone);
   if (habits_.bloom_hashes > 0) {
     options.setColumnsUseBloomFilter({is_nested ? 2U : 1U})

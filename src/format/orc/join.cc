@@ -97,28 +97,40 @@ Result<Message> WriteStripe(std::span<const Side> sides, Splicer& out) {
 
 }  // namespace
 
-Status JoinBands(std::span<const BandFiles> groups, Splicer& out) {
-  RC_TRY(out.Append("ORC"));
-  std::vector<Message> entries;
-  std::vector<std::vector<Message>> by_stripe;
-  int64_t rows = 0;
-  for (const BandFiles& files : groups) {
-    RC_ASSIGN(const std::vector<Side> sides, Open(files));
-    if (sides.front().stripe.rows == 0) continue;
-    rows += sides.front().stripe.rows;
-    RC_ASSIGN(entries.emplace_back(), WriteStripe(sides, out));
-    RC_ASSIGN(by_stripe.emplace_back(), StatisticsOf(sides));
+Status BandJoiner::Add(const BandFiles& files) {
+  if (!tail_) RC_TRY(out_.Append("ORC"));
+  RC_ASSIGN(std::vector<Side> sides, Open(files));
+  RC_ASSIGN(std::vector<Message> statistics, StatisticsOf(sides));
+  if (sides.front().stripe.rows > 0) {
+    rows_ += sides.front().stripe.rows;
+    RC_ASSIGN(entries_.emplace_back(), WriteStripe(sides, out_));
+    by_stripe_.push_back(statistics);
   }
-  RC_ASSIGN(std::vector<Side> first, Open(groups.front()));
-  RC_ASSIGN(const auto statistics,
-            by_stripe.empty() ? StatisticsOf(first) : MergeStripes(by_stripe));
-  Tail tail = first.front().tail;
-  tail.footer.SetChildren(footer::kTypes, TypesOf(std::move(first)))
-      .SetChildren(footer::kStripes, entries)
+  if (tail_) return {};
+  tail_ = sides.front().tail;
+  // The library does not say which calendar it counts in.
+  tail_->footer.SetChildren(footer::kTypes, TypesOf(std::move(sides)))
       .SetChildren(footer::kStatistics, statistics)
-      .Set(footer::kRows, rows)
-      .Set(footer::kContentLength, out.position());
-  return out.Append(tail.Serialize(by_stripe));
+      .Set(footer::kCalendar, footer::kProleptic);
+  return {};
+}
+
+Status BandJoiner::Finish() {
+  if (!tail_) return Fail(ErrorKind::kInternal, "an ORC file has no columns to join");
+  if (!by_stripe_.empty()) {
+    RC_ASSIGN(const std::vector<Message> statistics, MergeStripes(by_stripe_));
+    tail_->footer.SetChildren(footer::kStatistics, statistics);
+  }
+  tail_->footer.SetChildren(footer::kStripes, entries_)
+      .Set(footer::kRows, rows_)
+      .Set(footer::kContentLength, out_.position());
+  return out_.Append(tail_->Serialize(by_stripe_));
+}
+
+Status JoinBands(std::span<const BandFiles> groups, Splicer& out) {
+  BandJoiner joiner(out);
+  for (const BandFiles& files : groups) RC_TRY(joiner.Add(files));
+  return joiner.Finish();
 }
 
 }  // namespace recolumn::orc_format

@@ -32,20 +32,22 @@ Result<MergeTraits> Read(const OrcFile& file, FileReader& source) {
   const auto is_unscaled = [](const orc::Type* leaf) {
     return leaf->getKind() == orc::DECIMAL && leaf->getPrecision() == 0;
   };
+  const auto form = std::make_shared<MergeForm>();
+  form->family = HexDigest(fmt::format(
+      "{} {} {} {} {} {} {} {}", file.tail.compression.codec, file.tail.compression.block_size,
+      reader.getRowIndexStride(), reader.getFormatVersion().toString(), reader.getWriterIdValue(),
+      static_cast<int>(reader.getWriterVersion()), reader.getSoftwareVersion(),
+      file.tail.footer.Number(footer::kCalendar)));
   MergeTraits traits{
-      .family = HexDigest(fmt::format(
-          "{} {} {} {} {} {} {} {}", file.tail.compression.codec, file.tail.compression.block_size,
-          reader.getRowIndexStride(), reader.getFormatVersion().toString(),
-          reader.getWriterIdValue(), static_cast<int>(reader.getWriterVersion()),
-          reader.getSoftwareVersion(), file.tail.footer.Number(footer::kCalendar))),
+      .form = form,
       // The file's statistics are made of its stripes'.
       .can_copy = reader.getNumberOfStripeStatistics() == reader.getNumberOfStripes(),
       .can_encode = !HasUnion(file.schema) && std::ranges::none_of(file.leaves, is_unscaled) &&
                     reader.getFormatVersion() != orc::FileVersion::UNSTABLE_PRE_2_0() &&
                     reader.getCompression() != orc::CompressionKind_LZO};
   for (uint64_t i = 0; i < root.getSubtypeCount(); ++i) {
-    traits.columns.push_back(HexDigest(root.getFieldName(i) + TextOf(*root.getSubtype(i))));
-    traits.may_be_null.push_back(true);
+    form->columns.push_back(HexDigest(root.getFieldName(i) + TextOf(*root.getSubtype(i))));
+    form->may_be_null.push_back(true);
   }
   const bool has_timestamps =
       std::ranges::contains(file.leaves, orc::TIMESTAMP, &orc::Type::getKind);

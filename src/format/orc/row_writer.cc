@@ -6,12 +6,18 @@
 #include <functional>
 #include <memory>
 #include <orc/OrcFile.hh>
+#include <ranges>
+#include <span>
+#include <utility>
 
 #include "format/orc/batches.h"
 #include "format/orc/fields.h"
+#include "format/orc/join.h"
+#include "format/orc/memory_stream.h"
 #include "format/orc/rows.h"
 #include "format/orc/tail.h"
 #include "format/orc/types.h"
+#include "format/orc/writer_options.h"
 
 namespace recolumn::orc_format {
 namespace {
@@ -29,48 +35,6 @@ Compression CompressionFor(const Type& schema) {
           std::bit_floor(std::max<uint64_t>(kBlocksInAll / leaves, 1 << 10))};
 }
 
-// Holds the end of the file back, as the library's footer does not say which calendar it counts in.
-class CalendarStream final : public orc::OutputStream {
- public:
-  explicit CalendarStream(FileWriter& out) : out_(out) {}
-
-  uint64_t getLength() const override { return length_; }
-  uint64_t getNaturalWriteSize() const override { return 1 << 20; }
-  const std::string& getName() const override { return name_; }
-  void close() override {}
-  void write(const void* data, size_t length) override {
-    constexpr size_t kLongestEnd = 256;
-    length_ += length;
-    held_.append(static_cast<const char*>(data), length);
-    const size_t ready = held_.size() - std::min(held_.size(), kLongestEnd);
-    if (outcome_) outcome_ = out_.Append(std::string_view(held_).substr(0, ready));
-    held_.erase(0, ready);
-  }
-
-  const Status& outcome() const { return outcome_; }
-
-  // Two messages in a row read as one, so the footer only gets another chunk.
-  Status Finish(const Compression& compression) {
-    RC_TRY(outcome_);
-    RC_ASSIGN(Message script, PostscriptOf(held_));
-    held_.resize(held_.size() - 1 - static_cast<uint8_t>(held_.back()));
-    const std::string more =
-        compression.Pack(Message().Set(footer::kCalendar, footer::kProleptic).Serialize());
-    const std::string end =
-        script
-            .Set(postscript::kFooterLength, script.Number(postscript::kFooterLength) + more.size())
-            .Serialize();
-    return out_.Append(held_ + more + end + static_cast<char>(end.size()));
-  }
-
- private:
-  FileWriter& out_;
-  std::string name_;
-  std::string held_;
-  uint64_t length_ = 0;
-  Status outcome_;
-};
-
 Status Writing(const std::function<void()>& call) {
   try {
     call();
@@ -80,20 +44,66 @@ Status Writing(const std::function<void()>& call) {
   }
 }
 
+// The library cannot be told to end a stripe, so each one is written as a file of its own.
+class StripeWriter {
+ public:
+  StripeWriter(const orc::Type& type, const orc::WriterOptions& options)
+      : file_(std::make_unique<MemoryFile>(FileEntry(), RoomForStripe())),
+        stream_(*file_),
+        writer_(orc::createWriter(type, &stream_, options)),
+        header_bytes_(stream_.getLength()),
+        batch_(writer_->createRowBatch(1)) {
+    writer_->addUserMetadata(kWriterModelKey, "recolumn");
+  }
+
+  void Add(const orc::Type& type, std::span<const Column* const> columns, size_t rows) {
+    for (size_t i = 0; i < columns.size(); ++i)
+      FillBatch(*type.getSubtype(i), *columns[i], StartStruct(*batch_, rows, i));
+    writer_->add(*batch_);
+  }
+
+  // The library has ended the stripe by its size, and holds no row.
+  bool HasEnded() const { return stream_.getLength() > header_bytes_; }
+
+  std::unique_ptr<MemoryFile> Close() {
+    writer_->close();
+    return std::move(file_);
+  }
+
+ private:
+  // Pages that stay untouched cost nothing, whereas growing would hold the bytes twice.
+  static std::string RoomForStripe() {
+    std::string room;
+    room.reserve(kStripeBytes * 3 / 2);
+    return room;
+  }
+
+  std::unique_ptr<MemoryFile> file_;
+  MemoryStream stream_;
+  std::unique_ptr<orc::Writer> writer_;
+  uint64_t header_bytes_;
+  std::unique_ptr<orc::ColumnVectorBatch> batch_;
+};
+
+int64_t CountTextValues(const Column& column, const Type& type) {
+  auto values = static_cast<int64_t>(type.IsText() ? column.size : 0);
+  for (const auto& [child, field] : std::views::zip(column.children, type.children))
+    values += CountTextValues(child, field.type);
+  return values;
+}
+
 class RowWriter final : public RowSink {
  public:
-  RowWriter(FileWriter& out, const Type& schema, Compression compression, uint64_t stripe_bytes)
-      : compression_(compression), stream_(out), type_(LibraryTypeOf(schema)) {
-    orc::WriterOptions options;
-    options.setStripeSize(stripe_bytes).setDictionaryKeySizeThreshold(kDictionaryThreshold);
-    options.setCompression(static_cast<orc::CompressionKind>(compression_.codec))
-        .setCompressionBlockSize(compression_.block_size)
-        .setOutputBufferCapacity(compression_.block_size)
-        .setMemoryBlockSize(std::min(compression_.block_size, options.getMemoryBlockSize()));
-    writer_ = orc::createWriter(*type_, &stream_, options);
-    writer_->addUserMetadata(kWriterModelKey, "recolumn");
-    batch_ = writer_->createRowBatch(1);
-    columns_.resize(schema.children.size());
+  RowWriter(FileWriter& out, Type schema, Compression compression, bool is_one_stripe)
+      : schema_(std::move(schema)),
+        type_(LibraryTypeOf(schema_)),
+        options_(WriterOptionsFor(compression)),
+        is_one_stripe_(is_one_stripe),
+        splicer_(out),
+        joiner_(splicer_),
+        columns_(schema_.children.size()) {
+    if (!is_one_stripe) options_.setStripeSize(kStripeBytes);
+    stripe_ = std::make_unique<StripeWriter>(*type_, options_);
   }
 
   Status AddColumn(size_t index, const Column& column) override {
@@ -102,26 +112,36 @@ class RowWriter final : public RowSink {
   }
 
   Status EndBatch(size_t rows) override {
-    RC_TRY(Writing([&] {
-      for (size_t i = 0; i < columns_.size(); ++i)
-        FillBatch(*type_->getSubtype(i), *columns_[i], StartStruct(*batch_, rows, i));
-      writer_->add(*batch_);
-    }));
-    return stream_.outcome();
+    RC_TRY(Writing([&] { stripe_->Add(*type_, columns_, rows); }));
+    for (const auto& [column, field] : std::views::zip(columns_, schema_.children))
+      text_values_ += CountTextValues(*column, field.type);
+    if (is_one_stripe_ || (!stripe_->HasEnded() && text_values_ < kMostTextValues)) return {};
+    RC_TRY(EndStripe());
+    return Writing([&] { stripe_ = std::make_unique<StripeWriter>(*type_, options_); });
   }
 
   Status Close() override {
-    RC_TRY(Writing([&] { writer_->close(); }));
-    return stream_.Finish(compression_);
+    RC_TRY(EndStripe());
+    return joiner_.Finish();
   }
 
  private:
-  Compression compression_;
-  CalendarStream stream_;
+  Status EndStripe() {
+    BandFiles files;
+    RC_TRY(Writing([&] { files.push_back(std::exchange(stripe_, nullptr)->Close()); }));
+    text_values_ = 0;
+    return joiner_.Add(files);
+  }
+
+  Type schema_;
   std::unique_ptr<orc::Type> type_;
-  std::unique_ptr<orc::Writer> writer_;
-  std::unique_ptr<orc::ColumnVectorBatch> batch_;
+  orc::WriterOptions options_;
+  bool is_one_stripe_;
+  Splicer splicer_;
+  BandJoiner joiner_;
   std::vector<const Column*> columns_;
+  std::unique_ptr<StripeWriter> stripe_;
+  int64_t text_values_ = 0;  // In the open stripe.
 };
 
 }  // namespace
@@ -129,7 +149,8 @@ class RowWriter final : public RowSink {
 Result<std::unique_ptr<RowSink>> WriteRows(FileWriter& out, const Type& schema) {
   std::unique_ptr<RowSink> writer;
   RC_TRY(Writing([&] {
-    writer = std::make_unique<RowWriter>(out, schema, CompressionFor(schema), kStripeBytes);
+    writer =
+        std::make_unique<RowWriter>(out, schema, CompressionFor(schema), /*is_one_stripe=*/false);
   }));
   return writer;
 }
@@ -137,8 +158,8 @@ Result<std::unique_ptr<RowSink>> WriteRows(FileWriter& out, const Type& schema) 
 Result<std::unique_ptr<RowSink>> WriteBand(FileWriter& out, const Type& schema, Band band) {
   std::unique_ptr<RowSink> writer;
   RC_TRY(Writing([&] {
-    writer =
-        std::make_unique<RowWriter>(out, band.Within(schema), CompressionFor(schema), UINT64_MAX);
+    writer = std::make_unique<RowWriter>(out, band.Within(schema), CompressionFor(schema),
+                                         /*is_one_stripe=*/true);
   }));
   return writer;
 }

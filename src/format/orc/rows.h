@@ -1,6 +1,7 @@
 // Reading and writing all the columns of an ORC file together.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 
 #include "format/band.h"
@@ -12,6 +13,12 @@ namespace recolumn::orc_format {
 /// OpenColumnar of row_flow.h. Fails unless the file has this schema.
 Result<std::unique_ptr<RowSource>> ReadRows(FileReader& file, const Type& schema,
                                             const std::vector<size_t>& wanted);
+
+/// The library keeps an index for each value of text until its stripe ends, however well that
+/// packs.
+inline constexpr int64_t kMemoryPerTextValue = 12;
+/// So a stripe should end at this many.
+inline constexpr int64_t kMostTextValues = 8'000'000;
 
 /// The leaves of `schema` have their stored forms. It holds no union.
 Result<std::unique_ptr<RowSink>> WriteRows(FileWriter& out, const Type& schema);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <functional>
 #include <list>
-#include <numeric>
 #include <orc/OrcFile.hh>
 #include <ranges>
 #include <set>
@@ -12,8 +11,10 @@
 #include "format/orc/batches.h"
 #include "format/orc/join.h"
 #include "format/orc/memory_stream.h"
+#include "format/orc/rows.h"
 #include "format/orc/stripe.h"
 #include "format/orc/types.h"
+#include "format/orc/writer_options.h"
 #include "format/output.h"
 
 namespace recolumn::orc_format {
@@ -21,30 +22,50 @@ namespace {
 
 constexpr int64_t kRowsAtOnce = 4096;
 
-Result<orc::WriterOptions> OptionsLike(const OrcFile& model, FileReader& file, Band band) {
-  const orc::Reader& reader = *model.reader;
-  orc::WriterOptions options;
-  // The plan has chosen the stripe's size.
-  options.setStripeSize(uint64_t{1} << 40)
-      .setDictionaryKeySizeThreshold(kDictionaryThreshold)
-      .setFileVersion(reader.getFormatVersion());
-  options.setCompression(reader.getCompression())
-      .setCompressionBlockSize(model.tail.compression.block_size)
-      .setMemoryBlockSize(std::gcd<uint64_t>(model.tail.compression.block_size, 64 << 10));
-  options.setRowIndexStride(reader.getRowIndexStride());
-  RC_ASSIGN(const std::vector<Stripe> stripes, ListStripes(model.tail));
-  if (stripes.empty()) return options;
-  RC_ASSIGN(const Stripe first, ReadStripe(file, model.tail, stripes.front(),
-                                           reader.getType().getMaximumColumnId() + 1));
+// Smaller blocks than most files declare, as every stream gets buffers of that size.
+Compression CompressionLike(const OrcFile& model) {
+  constexpr uint64_t kLargestBlock = 64 << 10;
+  return {model.tail.compression.codec, std::min(model.tail.compression.block_size, kLargestBlock)};
+}
+
+// In the sources' reader and in the writer, which has up to eight streams for a leaf.
+LeafCost CostOf(const OrcFile& model, const MergeSegment& segment) {
+  constexpr int64_t kBlocks = 16;
+  constexpr int64_t kCodecStates = int64_t{1} << 20;
+  const auto [codec, block_size] = CompressionLike(model);
+  const bool has_state = codec == orc::CompressionKind_ZLIB || codec == orc::CompressionKind_ZSTD;
+  return {.each = kMemoryPerLeaf +
+                  GrowthInReader(FileFormat::kOrc, model.schema, segment.CountBytes()) +
+                  kBlocks * static_cast<int64_t>(block_size) + (has_state ? kCodecStates : 0),
+          .more_for_text = kMemoryPerTextValue * segment.CountRows()};
+}
+
+// The ids of the columns that have bloom filters.
+Result<std::set<uint64_t>> FilteredIn(const OrcFile& model, FileReader& file) {
   std::set<uint64_t> filtered;
+  RC_ASSIGN(const std::vector<Stripe> stripes, ListStripes(model.tail));
+  if (stripes.empty()) return filtered;
+  RC_ASSIGN(const Stripe first, ReadStripe(file, model.tail, stripes.front(),
+                                           model.reader->getType().getMaximumColumnId() + 1));
+  for (const Stream& stream : first.streams) {
+    if (stream.kind == orc::StreamKind_BLOOM_FILTER_UTF8) filtered.insert(stream.column);
+  }
+  return filtered;
+}
+
+orc::WriterOptions OptionsLike(const OrcFile& model, const std::set<uint64_t>& filtered,
+                               Band band) {
+  const orc::Reader& reader = *model.reader;
   const uint64_t first_id = reader.getType().getSubtype(band.first)->getColumnId();
   const uint64_t last_id = reader.getType().getSubtype(band.end - 1)->getMaximumColumnId();
-  for (const Stream& stream : first.streams) {
-    if (stream.kind == orc::StreamKind_BLOOM_FILTER_UTF8 && stream.column >= first_id &&
-        stream.column <= last_id)
-      filtered.insert(stream.column - first_id + 1);
+  std::set<uint64_t> own;
+  for (const uint64_t id : filtered) {
+    if (id >= first_id && id <= last_id) own.insert(id - first_id + 1);
   }
-  return options.setColumnsUseBloomFilter(filtered);
+  return WriterOptionsFor(CompressionLike(model))
+      .setFileVersion(reader.getFormatVersion())
+      .setRowIndexStride(reader.getRowIndexStride())
+      .setColumnsUseBloomFilter(own);
 }
 
 // Without the attributes, which stay in the model's footer.
@@ -84,18 +105,18 @@ void ReadRange(const OrcFile& file, Band band, int64_t first_row, int64_t rows,
 
 Result<std::unique_ptr<MemoryFile>> EncodeBand(const MergeTask& task, const MergeSegment& segment,
                                                Band band, const OrcFile& model,
-                                               FileReader& model_file,
+                                               const std::set<uint64_t>& filtered,
                                                const TaskResources& resources,
                                                ColumnFingerprint& written) {
   auto encoded = std::make_unique<MemoryFile>(FileEntry{task.output});
   MemoryStream stream(*encoded);
-  RC_ASSIGN(const orc::WriterOptions options, OptionsLike(model, model_file, band));
+
   const Type schema = band.Within(model.schema);
   const orc::Type& all = model.reader->getType();
   const auto type = orc::createStructType();
   for (const size_t i : band.Columns())
     type->addStructField(all.getFieldName(i), Copy(*all.getSubtype(i)));
-  const auto writer = orc::createWriter(*type, &stream, options);
+  const auto writer = orc::createWriter(*type, &stream, OptionsLike(model, filtered, band));
   const auto batch = writer->createRowBatch(1);
   const auto write = [&](Column& root) {
     // A source may lack the last columns.
@@ -128,13 +149,15 @@ Result<std::unique_ptr<MemoryFile>> EncodeBand(const MergeTask& task, const Merg
 Result<std::unique_ptr<MemoryFile>> EncodeStripe(const MergeTask& task, const MergeSegment& segment,
                                                  const OrcFile& model, FileReader& model_file,
                                                  const TaskResources& resources) {
-  const std::vector<Band> bands = BandsOf(model.schema, resources.most_leaves);
+  const std::vector<Band> bands =
+      BandsOf(model.schema, CostOf(model, segment), resources.band_memory);
+  RC_ASSIGN(const std::set<uint64_t> filtered, FilteredIn(model, model_file));
   std::vector<ColumnFingerprint> written(bands.size());
   std::unique_ptr<MemoryFile> encoded;
   BandFiles files;
   for (const auto& [band, fingerprint] : std::views::zip(bands, written)) {
     if (encoded) files.push_back(std::move(encoded));
-    RC_ASSIGN(encoded, EncodeBand(task, segment, band, model, model_file, resources, fingerprint));
+    RC_ASSIGN(encoded, EncodeBand(task, segment, band, model, filtered, resources, fingerprint));
   }
   if (!files.empty()) {
     files.push_back(std::exchange(encoded, std::make_unique<MemoryFile>(FileEntry{task.output})));

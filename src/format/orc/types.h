@@ -16,8 +16,6 @@ namespace recolumn::orc_format {
 
 /// Hive 0.11 gave each decimal value a scale of its own. Later versions read them with this one.
 constexpr int kHive11Scale = 18;
-/// The share of distinct values up to which text gets a dictionary, as in Hive and Spark.
-constexpr double kDictionaryThreshold = 0.8;
 constexpr int64_t kNanosPerSecond = 1'000'000'000;
 /// The attribute in which Spark names a type that it stores as a plainer one.
 constexpr const char* kSparkTypeKey = "spark.sql.catalyst.type";

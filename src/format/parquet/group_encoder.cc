@@ -74,7 +74,10 @@ class GroupEncoder {
     const auto footer = LibraryFooterOf(model_);
     BandFiles files;
     EncodedGroup encoded;
-    for (const Band band : BandsOf(model_.schema().type, resources_.most_leaves)) {
+    const Type& schema = model_.schema().type;
+    const LeafCost cost{kMemoryPerLeaf +
+                        GrowthInWriter(FileFormat::kParquet, schema, segment.CountBytes())};
+    for (const Band band : BandsOf(schema, cost, resources_.band_memory)) {
       if (encoded.file) files.push_back(std::move(encoded.file));
       RC_ASSIGN(encoded.file, EncodeBand(*footer->schema()->group_node(), band, segment));
     }

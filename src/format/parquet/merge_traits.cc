@@ -43,7 +43,9 @@ Result<MergeTraits> TraitsOf(FileReader& file) {
     if ((DecidesShape(key) && key != kSparkSchemaKey) || key == "geo")
       family += fmt::format(" {:?} {:?}", key, value);
   }
-  traits.family = HexDigest(family);
+  const auto form = std::make_shared<MergeForm>();
+  traits.form = form;
+  form->family = HexDigest(family);
 
   const std::vector<thrift::Value>& elements = footer.tree()[file_meta::kSchema].items;
   const std::vector<std::string> arrow_types = ArrowTypesOf(footer);
@@ -53,9 +55,9 @@ Result<MergeTraits> TraitsOf(FileReader& file) {
         i + 1 < schema.root.children.size() ? schema.root.children[i + 1].element : elements.size();
     std::string column = arrow_types[i];
     for (size_t place = first; place < end; ++place) column += thrift::Serialize(elements[place]);
-    traits.columns.push_back(HexDigest(column));
-    traits.may_be_null.push_back(elements[first][element::kRepetition].number ==
-                                 repetition::kOptional);
+    form->columns.push_back(HexDigest(column));
+    form->may_be_null.push_back(elements[first][element::kRepetition].number ==
+                                repetition::kOptional);
   }
   for (size_t group = 0; group < footer.groups().size(); ++group) {
     MergeTraits::Group& own =

@@ -31,6 +31,22 @@ TEST(WorkerPool, ALoneOuterBodyGetsEveryThread) {
   }));
 }
 
+TEST(WorkerPool, ThreadsBeyondALoopsLimitHelpItsBodies) {
+  WorkerPool pool(3);
+  std::atomic<int> running = 0;
+  const auto body = [&](size_t) {
+    EXPECT_EQ(++running, 1);
+    std::latch all_started(3);
+    Status inner = pool.ForEach(3, [&](size_t) -> Status {
+      all_started.arrive_and_wait();
+      return {};
+    });
+    --running;
+    return inner;
+  };
+  EXPECT_TRUE(pool.ForEach(20, body, /*most_at_once=*/1));
+}
+
 TEST(WorkerPool, ReturnsTheEarliestFailure) {
   WorkerPool pool(4);
   const Status status = pool.ForEach(1000, [](size_t index) -> Status {
