@@ -145,10 +145,14 @@ GroupSize GroupSizeFor(const Rewrite& rewrite, std::span<const Band> bands) {
   constexpr int64_t kBytesPerBand = int64_t{32} << 20;
   constexpr int64_t kMostBytes = int64_t{128} << 20;
   const Type schema = MappedType(rewrite.mapping);
+  int64_t leaves = 1;
   int64_t texts = 1;
-  for (const Band band : bands)
-    texts = std::max(texts, LeafCost{.each = 0, .more_for_text = 1}.Of(band.Within(schema)));
-  return {std::min(kMostBytes, kBytesPerBand * std::ssize(bands)),
+  for (const Band band : bands) {
+    const Type own = band.Within(schema);
+    leaves = std::max<int64_t>(leaves, CountLeaves(own));
+    texts = std::max(texts, LeafCost{.each = 0, .more_for_text = 1}.Of(own));
+  }
+  return {std::min<int64_t>(kMostBytes, kBytesPerBand * CountLeaves(schema) / leaves),
           rewrite.to == FileFormat::kOrc ? orc_format::kMostTextValues / texts : INT64_MAX};
 }
 
@@ -212,10 +216,10 @@ Result<TaskResult> ConvertRows(const FileTask& task, FileReader& source,
 }
 
 int64_t MemoryOfConversion(const FileTask& task) {
-  // A row group waits until it is whole. A stripe is held twice, or with its values' indexes.
-  const int64_t group = int64_t{task.rewrite->to == FileFormat::kOrc ? 128 : 96} << 20;
+  // A row group or a stripe waits until it is whole, in buffers that double or are copied.
+  constexpr int64_t kGroupMemory = int64_t{160} << 20;
   const Type schema = MappedType(task.rewrite->mapping);
-  return group + CostOf(task, schema).Of(schema);
+  return kGroupMemory + CostOf(task, schema).Of(schema);
 }
 
 }  // namespace recolumn
