@@ -1,11 +1,7 @@
 #include "format/band.h"
 
-#include <arrow/memory_pool.h>
-
 #include <algorithm>
 #include <numeric>
-
-#include "storage/platform.h"
 
 namespace recolumn {
 namespace {
@@ -59,11 +55,6 @@ std::vector<Band> BandsOf(const Type& schema, LeafCost cost, int64_t memory) {
     ++bands.back().end;
   }
   return bands;
-}
-
-void ReleaseBuffers() {
-  arrow::default_memory_pool()->ReleaseUnused();
-  platform::ReturnFreedMemory();
 }
 
 }  // namespace recolumn

@@ -41,7 +41,4 @@ struct LeafCost {
 /// At least one. A band costs more than `memory` only if it is a single column.
 std::vector<Band> BandsOf(const Type& schema, LeafCost cost, int64_t memory);
 
-/// Each library has its own allocator, and keeps what it has freed from the other.
-void ReleaseBuffers();
-
 }  // namespace recolumn

@@ -10,6 +10,7 @@
 #include "format/output.h"
 #include "format/parquet/group_splicer.h"
 #include "format/parquet/row_writer.h"
+#include "storage/platform.h"
 #include "storage/whole_file.h"
 
 namespace recolumn {
@@ -78,14 +79,14 @@ Status BandedFile::EndGroup() {
   RC_TRY(std::exchange(sink_, nullptr)->Close());
   if (group_ == groups_.size()) groups_.emplace_back();
   groups_[group_++].push_back(std::move(part_));
+  // Each thread has freed its own share, and the next group falls to them differently.
+  platform::ReturnFreedMemory();
   return {};
 }
 
 Status BandedFile::Close() {
   fingerprints_.append_range(written_ | std::views::transform(&ColumnFingerprint::value));
-  RC_TRY(EndGroup());
-  ReleaseBuffers();
-  return {};
+  return EndGroup();
 }
 
 Result<FileVersion> BandedFile::WriteTo(const std::string& path, const std::string& like,

@@ -6,6 +6,7 @@
 #include "format/merge.h"
 #include "plan/compaction.h"
 #include "run/spread.h"
+#include "storage/platform.h"
 
 namespace recolumn {
 
@@ -46,7 +47,7 @@ Status RunMerges(const Context& context, std::span<const Merge> merges,
   };
   Status ran = context.pool.ForEach(merges.size(), run, at_once);
   // Publishing needs memory for each of the many files.
-  ReleaseBuffers();
+  platform::ReturnFreedMemory();
   context.progress.End();
   return ran;
 }

@@ -19,7 +19,7 @@ def strings(columns, rows, distinct):
 
 
 def within_budget(verb, table, *words):
-    sample = time_program(PROGRAM, verb, table, *words, "--threads=2", "--yes")
+    sample = time_program(PROGRAM, verb, table, *words, "--threads=16", "--yes")
     assert "done:" in sample.output
     assert sample.peak_bytes < 512 << 20
 

@@ -61,12 +61,13 @@ class TypedReader final : public ChunkReader {
         batch_(std::clamp<int64_t>(chunk.levels(), 1, kBatchLevels)),
         definition_(chunk.leaf.levels.definition > 0 ? batch_ : 0),
         repetition_(chunk.leaf.levels.repetition > 0 ? batch_ : 0) {
-    parquet::ReaderProperties properties;
+    parquet::ReaderProperties properties(BufferPool());
     properties.set_page_checksum_verification(true);
     reader_ = std::static_pointer_cast<parquet::TypedColumnReader<Tag>>(parquet::ColumnReader::Make(
         descriptor_.get(),
         parquet::PageReader::Open(stream_, chunk.levels(), compression, properties, *descriptor_,
-                                  chunk.defects.always_compressed)));
+                                  chunk.defects.always_compressed),
+        BufferPool()));
   }
 
   Result<bool> Next(Slots& slots) override {

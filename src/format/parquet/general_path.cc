@@ -70,6 +70,7 @@ parquet::Encoding::type EncodingFor(const ChunkJob& job) {
 Result<std::shared_ptr<parquet::WriterProperties>> PropertiesFor(const ChunkJob& job) {
   const Chunk& source = job.source;
   parquet::WriterProperties::Builder builder;
+  builder.memory_pool(BufferPool());
   RC_ASSIGN(const auto compression, CompressionOf(source));
   builder.compression(compression)->disable_dictionary()->disable_write_page_index();
   if (source.OffsetIndex()) builder.enable_write_page_index();

@@ -42,6 +42,7 @@ std::shared_ptr<parquet::FileMetaData> LibraryFooterOf(const Footer& model) {
 Result<std::shared_ptr<parquet::WriterProperties>> PropertiesLike(
     const Footer& model, const parquet::SchemaDescriptor& schema, size_t first_leaf, int64_t rows) {
   parquet::WriterProperties::Builder properties;
+  properties.memory_pool(BufferPool());
   // The older names of the encodings are those that Hive 3 knows.
   properties.version(parquet::ParquetVersion::PARQUET_1_0)
       ->compression(parquet::Compression::SNAPPY)

@@ -1,6 +1,7 @@
 // What the files that call Arrow's Parquet library share.
 #pragma once
 
+#include <arrow/memory_pool.h>
 #include <parquet/exception.h>
 #include <parquet/schema.h>
 #include <parquet/types.h>
@@ -19,6 +20,9 @@ namespace recolumn::parquet_format {
 
 /// Beyond some thousands of entries a dictionary outgrows the processor's cache, and rarely pays.
 inline constexpr int64_t kDictionaryBytes = int64_t{128} << 10;
+
+/// Arrow's default pool keeps freed memory for each thread, which doubles the peak on many cores.
+inline arrow::MemoryPool* BufferPool() { return arrow::system_memory_pool(); }
 
 /// Carries one of our errors through the library's frames.
 struct ErrorInTransit : std::exception {

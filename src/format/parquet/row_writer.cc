@@ -113,6 +113,7 @@ class RowWriter final : public RowSink {
     for (const auto& [key, value] : metadata) pairs->Append(key, value);
     return Writing([&] {
       parquet::WriterProperties::Builder properties;
+      properties.memory_pool(BufferPool());
       // The older names of the encodings are those that Hive 3 knows.
       properties.compression(parquet::Compression::SNAPPY)
           ->version(parquet::ParquetVersion::PARQUET_1_0);
