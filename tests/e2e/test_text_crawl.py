@@ -102,6 +102,13 @@ def test_doubts_are_named(recolumn, table, text, cause):
     assert any(cause in f"{doubt['message']} {doubt['advice']}" for doubt in doubts)
 
 
+def test_an_empty_key_is_left_out_and_named(recolumn, table):
+    save(table / "a.json", '{"": 0, "a": 2}\n')
+    shown = recolumn.run("crawl", table, status=1)
+    assert "(\n  `a` bigint\n)" in shown.stdout
+    assert "is empty" in shown.stderr
+
+
 def test_what_is_not_json_in_a_json_file_is_named(recolumn, table):
     save(table / "a.jsonl", '# exported, today\n{"a": 1, "b": 2}\n')
     assert "line 1" in recolumn.run("crawl", table, status=2).stderr

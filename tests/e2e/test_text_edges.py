@@ -12,6 +12,12 @@ def test_a_last_row_that_becomes_empty_stays_a_row(recolumn, table, kind):
     assert load(path) == "x\n\n"
 
 
+def test_a_value_that_moves_to_the_start_keeps_its_byte_order_mark(recolumn, table):
+    path = save(table / "a", "1,\ufeffx\n2,\ufeffy\n")
+    recolumn.alter(declare_text(table, "a int; b string"), "DROP COLUMN a")
+    assert path.read_text("utf-8-sig") == "\ufeffx\n\ufeffy\n"
+
+
 def test_an_escape_that_ended_its_line_swallows_no_separator(recolumn, table):
     path = save(table / "a", "1,x\\\n2,y\\\\\n3,\\\n4,\\,\n")
     serde = {"field.delim": ",", "escape.delim": "\\"}

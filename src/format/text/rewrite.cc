@@ -74,6 +74,7 @@ class FileRewrite {
     };
     RC_TRY(editor->EditPreamble(reader.preamble(), edited));
     RC_TRY(emit(reader.preamble()));
+    bool is_at_start = edited.empty();
     std::string text;
     Records records;
     for (int64_t position = 0;;) {
@@ -90,6 +91,9 @@ class FileRewrite {
         if (out != nullptr && edited.size() > before) ++records_written_;
         if (!record.bytes.empty()) ++result.work.rows;
       }
+      // Engines skip one mark at the start of a file, which must not be the value's own.
+      if (is_at_start && edited.starts_with(kByteOrderMark)) edited.insert(0, kByteOrderMark);
+      is_at_start &= edited.empty();
       RC_TRY(
           emit({text.data(), records.all.back().ending.data() + records.all.back().ending.size()}));
     }

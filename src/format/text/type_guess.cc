@@ -98,7 +98,11 @@ void TypeGuess::AddOdd(std::string_view text, Sighting sighting, bool only_times
 }
 
 TypeGuess& TypeGuess::Member(std::string_view name) {
-  seen_ |= name.empty() ? kArray : kObject;
+  seen_ |= kObject;
+  return Child(name);
+}
+
+TypeGuess& TypeGuess::Child(std::string_view name) {
   if (const auto known = places_.find(name); known != places_.end()) return members_[known->second];
   const auto [place, is_new] = places_.try_emplace(LowerCase(name), members_.size());
   if (is_new) {
@@ -115,10 +119,10 @@ void TypeGuess::AddNode(const JsonNode& node, size_t file, int64_t line) {
   if (node.kind == Kind::kNull || (seen_ & kWords) != 0) return;
   if (node.kind == Kind::kString && node.text.empty()) seen_ |= kWords;
   if (node.kind <= Kind::kString) return AddText(node.text, file, line, node.kind == Kind::kString);
-  if (node.kind == Kind::kArray) Member("");
-  if (node.kind == Kind::kObject) seen_ |= kObject;
+  seen_ |= node.kind == Kind::kArray ? kArray : kObject;
+  if (node.kind == Kind::kArray) Child("");
   for (const JsonNode& child : node.children)
-    Member(node.kind == Kind::kArray ? "" : child.key).AddNode(child, file, line);
+    Child(node.kind == Kind::kArray ? "" : child.key).AddNode(child, file, line);
 }
 
 void TypeGuess::Merge(const TypeGuess& other) {
@@ -132,7 +136,7 @@ void TypeGuess::Merge(const TypeGuess& other) {
   KeepFirst(date_, other.date_);
   KeepFirst(doubtful_, other.doubtful_);
   if (doubtful_ == other.doubtful_) advice_ = other.advice_;
-  for (size_t i = 0; i < other.names_.size(); ++i) Member(other.names_[i]).Merge(other.members_[i]);
+  for (size_t i = 0; i < other.names_.size(); ++i) Child(other.names_[i]).Merge(other.members_[i]);
 }
 
 Type TypeGuess::LeafType() const {

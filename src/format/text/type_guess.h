@@ -37,6 +37,8 @@ class TypeGuess {
               std::vector<TextRemark>& remarks) const;
 
  private:
+  // A member, or with no name an array's element.
+  TypeGuess& Child(std::string_view name);
   enum Seen : unsigned {
     kBoolean = 1,
     kInteger = 2,
