@@ -94,9 +94,14 @@ Result<PlannedRecovery> PlannedRecovery::Plan(const Context& context, const Reco
   const OpenedTable& named = recovery.table_.table;
   std::span<const std::string> others;
   if (named.definition) others = named.definition->other_locations;
-  // Giving up a run that is being staged touches only the work folder.
-  if (!undoes || journal.state != RunState::kStaging)
+  // Giving up a run that is being staged touches only the work folder, and its pending uploads.
+  const bool gives_up = undoes && journal.state == RunState::kStaging;
+  if (!gives_up || recovery.run_->IsRemote())
     RC_TRY(CheckConfined(context.storage, *recovery.run_, others));
+  if (!gives_up) {
+    RC_TRY(CheckOwnCatalog(context.storage, *recovery.run_, named.catalog.get(),
+                           recovery.table_.workspace.root()));
+  }
   if (!recovery.undoes_)
     RC_TRY(CheckReach(context.storage, *recovery.run_, named.catalog.get(), others));
   // Only the fence holds off the compactor of a transactional table.

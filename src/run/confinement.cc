@@ -78,4 +78,19 @@ Status CheckReach(Storage& storage, const RunFolder& run, const Catalog* named,
   return CheckPlaces(storage, places, run.root, other_locations);
 }
 
+Status CheckOwnCatalog(Storage& storage, const RunFolder& run, const Catalog* named,
+                       const std::string& named_root) {
+  RC_ASSIGN(const CatalogChange change, CatalogChange::Of(storage, run));
+  if (!change.catalog || (named != nullptr && change.catalog->address() == named->address()))
+    return {};
+  const auto table = change.catalog->Read();
+  // A run that registers a new table replaces nothing.
+  if (!table && table.error().kind == ErrorKind::kNotFound) return {};
+  RC_TRY(table);
+  if (IsWithin(table->location, run.root) || IsWithin(table->location, named_root)) return {};
+  return FailAt(ErrorKind::kRefused, table->location,
+                "the journal leads to " + change.edit.address + ", which defines a table here",
+                "if that is the table you mean, name it by that definition");
+}
+
 }  // namespace recolumn

@@ -22,4 +22,9 @@ Status CheckConfined(Storage& storage, const RunFolder& run,
 Status CheckReach(Storage& storage, const RunFolder& run, const Catalog* named,
                   std::span<const std::string> other_locations);
 
+/// Refuses a run that would change the definition of a table which lies elsewhere, unless that
+/// catalog is the `named` one.
+Status CheckOwnCatalog(Storage& storage, const RunFolder& run, const Catalog* named,
+                       const std::string& named_root);
+
 }  // namespace recolumn

@@ -163,6 +163,20 @@ def test_a_journal_that_claims_another_catalog(recolumn, table, outside):
     assert contents(outside) == before
 
 
+@pytest.mark.parametrize(("first", "then"), [([], "rollback"), (["--stage-only"], "resume")])
+def test_a_journal_that_edits_another_tables_definition(recolumn, table, outside, first, then):
+    own, other = table.parent / "t.sql", table.parent / "o.sql"
+    recolumn.run("crawl", table, "--into", own, "--yes")
+    recolumn.alter(own, RETYPE, *first)
+    other.write_text(own.read_text().replace(f"{table}'", f"{outside}'"))
+    journal = next(table.parent.glob("_recolumn/t/*/journal"))
+    journal.write_text(journal.read_text().replace("../t.sql", "../o.sql"))
+    before = other.read_text()
+    error = recolumn.json(then, table, "--yes", status=1)["error"]
+    assert (error["where"], other.read_text()) == (str(outside), before)
+    assert "o.sql" in error["message"]
+
+
 def test_a_stand_in_that_is_a_link(recolumn, table, outside):
     recolumn.alter(table, RETYPE, "--stage-only")
     run = next(table.parent.glob("_recolumn/t/0*"))

@@ -223,6 +223,35 @@ def test_vacuum_reports_old_versions_and_purges_only_the_originals(recolumn, pla
 
 
 @on_glue
+def test_vacuum_purges_no_version_where_the_table_has_no_partition(recolumn, place):
+    table = place()
+    s3, bucket = table.store.s3, table.store.bucket
+    s3.put_bucket_versioning(Bucket=bucket, VersioningConfiguration={"Status": "Enabled"})
+    folder = f"{table.create().home}elsewhere"
+    table.store.put(f"{folder}/a", file_of([9]))
+    table.add_partition(9, table.store.uri(folder))
+    recolumn.run("alter", table, CHANGE, *NOW)
+    where = {"DatabaseName": table.catalog.database, "TableName": table.name}
+    table.catalog.glue.delete_partition(**where, PartitionValues=["9"])
+    shown = recolumn.run("vacuum", table, "--purge-versions", "--yes").stdout
+    assert "no location of the table" in shown
+    assert len(s3.list_object_versions(Bucket=bucket, Prefix=folder)["Versions"]) == 2
+
+
+@on_glue
+def test_giving_up_a_staged_run_stays_within_the_table(recolumn, place):
+    table = place().create()
+    folder = f"{table.home}elsewhere"
+    table.store.put(f"{folder}/a", file_of([9]))
+    table.add_partition(9, table.store.uri(folder))
+    recolumn.run("alter", table, CHANGE, "--stage-only", *NOW)
+    error = recolumn.json("rollback", table.location, *NOW, status=1)["error"]
+    assert error["where"] == table.store.uri(folder)
+    recolumn.run("rollback", table, *NOW)
+    assert_at_rest(table)
+
+
+@on_glue
 def test_no_secret_and_no_cell_is_written_down(recolumn, place):
     table = place().create({"day=1/a": [987654321]})
     result = recolumn.run("alter", table, CHANGE, *NOW)

@@ -14,8 +14,7 @@ namespace recolumn::orc_format {
 Result<std::unique_ptr<RowSource>> ReadRows(FileReader& file, const Type& schema,
                                             const std::vector<size_t>& wanted);
 
-/// The library keeps an index for each value of text until its stripe ends, however well that
-/// packs.
+/// The library keeps an index for each value of text until its stripe ends, even for equal ones.
 inline constexpr int64_t kMemoryPerTextValue = 12;
 /// So a stripe should end at this many.
 inline constexpr int64_t kMostTextValues = 8'000'000;
