@@ -155,6 +155,12 @@ def test_null_rows_that_a_damaged_index_hides(recolumn, table):
     assert "does not have a value for each row" in error["message"]
 
 
+@pytest.mark.parametrize("name", ["too-few-encodings-1", "too-few-encodings-2"])
+def test_a_stripe_with_too_few_encodings(recolumn, name):
+    error = recolumn.json("inspect", CHECKOUT / "tests/fuzz/failures/orc" / name, status=2)["error"]
+    assert name in error["where"]
+
+
 def test_list_lengths_that_wrap_round(recolumn, table):
     shutil.copy(CHECKOUT / "tests/fuzz/failures/orc/list-lengths-that-wrap", table / "a")
     error = capped(recolumn, "convert", table, "--to", "parquet", "--yes", status=2)["error"]

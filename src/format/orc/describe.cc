@@ -10,6 +10,7 @@
 #include "format/orc/fields.h"
 #include "format/orc/orc_file.h"
 #include "format/orc/statistics.h"
+#include "format/orc/stripe.h"
 #include "format/orc/types.h"
 #include "schema/type_text.h"
 
@@ -73,24 +74,23 @@ std::string KeyOf(const OrcFile& file, const FileShape& shape) {
   return key;
 }
 
-// Only the library's row reader checks that a stripe lists an encoding for every column. With no
-// column selected, it reads little but the stripe's footer.
-std::unique_ptr<orc::StripeInformation> CheckedStripe(const orc::Reader& reader, uint64_t index) {
-  auto stripe = reader.getStripe(index);
-  const auto rows = reader.createRowReader(
-      orc::RowReaderOptions().include(std::list<uint64_t>()).range(stripe->getOffset(), 1));
-  rows->next(*rows->createRowBatch(1));
-  return stripe;
+// The library does not check that a stripe lists an encoding for every column.
+Result<Stripe> WithFooter(const OrcFile& file, FileReader& source, const Stripe& listed) {
+  return ReadStripe(source, file.tail, listed, file.reader->getType().getMaximumColumnId() + 1);
 }
 
-bool IsDictionary(orc::ColumnEncodingKind encoding) {
-  return encoding == orc::ColumnEncodingKind_DICTIONARY ||
-         encoding == orc::ColumnEncodingKind_DICTIONARY_V2;
+uint64_t EncodingOf(const Stripe& stripe, const orc::Type& leaf) {
+  return stripe.encodings[leaf.getColumnId()].Number(encoding::kKind);
 }
 
-std::string EncodingName(orc::ColumnEncodingKind encoding) {
+bool IsDictionary(uint64_t kind) {
+  return kind == orc::ColumnEncodingKind_DICTIONARY ||
+         kind == orc::ColumnEncodingKind_DICTIONARY_V2;
+}
+
+std::string EncodingName(uint64_t kind) {
   constexpr std::array kNames = {"DIRECT", "DICTIONARY", "DIRECT_V2", "DICTIONARY_V2"};
-  return static_cast<size_t>(encoding) < kNames.size() ? kNames[encoding] : "UNKNOWN";
+  return kind < kNames.size() ? kNames[kind] : "UNKNOWN";
 }
 
 // For each leaf, whether it has one entry, a value or a NULL, in every row.
@@ -102,25 +102,21 @@ void MarkOnePerRow(const Type& type, bool is_one_per_row, std::vector<bool>& mar
 }
 
 // The part of each column's chunk that its streams tell.
-std::map<uint64_t, ChunkLayout> StreamsByColumn(const orc::StripeInformation& stripe) {
+std::map<uint64_t, ChunkLayout> StreamsByColumn(const Stripe& stripe) {
   std::map<uint64_t, ChunkLayout> chunks;
-  for (uint64_t i = 0; i < stripe.getNumberOfStreams(); ++i) {
-    const auto stream = stripe.getStreamInformation(i);
-    ChunkLayout& chunk = chunks[stream->getColumnId()];
-    chunk.stored_bytes += stream->getLength();
-    chunk.has_page_index |= stream->getKind() == orc::StreamKind_ROW_INDEX;
-    chunk.has_bloom_filter |= stream->getKind() == orc::StreamKind_BLOOM_FILTER ||
-                              stream->getKind() == orc::StreamKind_BLOOM_FILTER_UTF8;
+  for (const Stream& stream : stripe.streams) {
+    ChunkLayout& chunk = chunks[stream.column];
+    chunk.stored_bytes += stream.length;
+    chunk.has_page_index |= stream.kind == orc::StreamKind_ROW_INDEX;
+    chunk.has_bloom_filter |= stream.kind == orc::StreamKind_BLOOM_FILTER ||
+                              stream.kind == orc::StreamKind_BLOOM_FILTER_UTF8;
   }
   return chunks;
 }
 
-GroupLayout StripeLayout(const OrcFile& file, uint64_t index) {
+GroupLayout StripeLayout(const OrcFile& file, const Stripe& stripe, uint64_t index) {
   const orc::Reader& reader = *file.reader;
-  const auto stripe = CheckedStripe(reader, index);
-  GroupLayout group{.rows = static_cast<int64_t>(stripe->getNumberOfRows()),
-                    .offset = static_cast<int64_t>(stripe->getOffset()),
-                    .stored_bytes = static_cast<int64_t>(stripe->getLength())};
+  GroupLayout group{.rows = stripe.rows, .offset = stripe.offset, .stored_bytes = LengthOf(stripe)};
   std::unique_ptr<orc::Statistics> statistics;
   if (index < reader.getNumberOfStripeStatistics()) {
     statistics = reader.getStripeStatistics(index, /*includeRowIndex=*/false);
@@ -130,12 +126,12 @@ GroupLayout StripeLayout(const OrcFile& file, uint64_t index) {
   const std::vector<LeafSummary> summaries = SummariesOf(file, statistics.get(), group.rows);
   std::vector<bool> is_one_per_row;
   MarkOnePerRow(file.schema, true, is_one_per_row);
-  std::map<uint64_t, ChunkLayout> streams = StreamsByColumn(*stripe);
+  std::map<uint64_t, ChunkLayout> streams = StreamsByColumn(stripe);
   for (size_t leaf = 0; leaf < summaries.size(); ++leaf) {
     const uint64_t column = file.leaves[leaf]->getColumnId();
     const LeafSummary& summary = summaries[leaf];
     ChunkLayout& chunk = group.chunks.emplace_back(streams[column]);
-    chunk.encodings = EncodingName(stripe->getColumnEncoding(column));
+    chunk.encodings = EncodingName(EncodingOf(stripe, *file.leaves[leaf]));
     chunk.codec = orc::compressionKindToString(reader.getCompression());
     chunk.values = is_one_per_row[leaf] ? group.rows : summary.values.value_or(0);
     if (is_one_per_row[leaf] && summary.values) chunk.nulls = group.rows - *summary.values;
@@ -166,7 +162,7 @@ Result<FileDescription> Describe(FileReader& file, ShapeCache& shapes) {
 }
 
 Result<FileLayout> Inspect(FileReader& file) {
-  return WithOrcFile(file, [](const OrcFile& opened) -> Result<FileLayout> {
+  return WithOrcFile(file, [&](const OrcFile& opened) -> Result<FileLayout> {
     const orc::Reader& reader = *opened.reader;
     FileLayout layout{.description = {std::make_shared<FileShape>(ShapeOf(opened)),
                                       static_cast<int64_t>(reader.getNumberOfRows())},
@@ -174,21 +170,23 @@ Result<FileLayout> Inspect(FileReader& file) {
     for (const std::string& key : reader.getMetadataKeys()) {
       layout.metadata.emplace_back(key, reader.getMetadataValue(key));
     }
-    for (uint64_t i = 0; i < reader.getNumberOfStripes(); ++i) {
-      layout.groups.push_back(StripeLayout(opened, i));
+    RC_ASSIGN(const std::vector<Stripe> stripes, ListStripes(opened.tail));
+    for (const Stripe& listed : stripes) {
+      RC_ASSIGN(const Stripe stripe, WithFooter(opened, file, listed));
+      layout.groups.push_back(StripeLayout(opened, stripe, layout.groups.size()));
     }
     return layout;
   });
 }
 
 Result<std::vector<LeafSummary>> Summarize(FileReader& file) {
-  return WithOrcFile(file, [](const OrcFile& opened) -> Result<std::vector<LeafSummary>> {
+  return WithOrcFile(file, [&](const OrcFile& opened) -> Result<std::vector<LeafSummary>> {
     std::vector<LeafSummary> summaries = FileSummaries(opened);
-    for (uint64_t i = 0; i < opened.reader->getNumberOfStripes(); ++i) {
-      const auto stripe = CheckedStripe(*opened.reader, i);
+    RC_ASSIGN(const std::vector<Stripe> stripes, ListStripes(opened.tail));
+    for (const Stripe& listed : stripes) {
+      RC_ASSIGN(const Stripe stripe, WithFooter(opened, file, listed));
       for (size_t leaf = 0; leaf < summaries.size(); ++leaf) {
-        const bool is_dictionary =
-            IsDictionary(stripe->getColumnEncoding(opened.leaves[leaf]->getColumnId()));
+        const bool is_dictionary = IsDictionary(EncodingOf(stripe, *opened.leaves[leaf]));
         summaries[leaf].has_dictionary_pages |= is_dictionary;
         summaries[leaf].has_plain_pages |= !is_dictionary;
       }

@@ -23,6 +23,9 @@ constexpr int kOffset = 1, kIndexLength = 2, kDataLength = 3, kFooterLength = 4,
 namespace stripe_footer {
 constexpr int kStreams = 1, kEncodings = 2, kZone = 3;
 }
+namespace encoding {
+constexpr int kKind = 1;
+}
 namespace stream {
 constexpr int kKind = 1, kColumn = 2, kLength = 3;
 }
