@@ -61,7 +61,9 @@ def test_a_change_and_its_undoing(recolumn, prices):
     before = contents(prices)
     tried = rc.alter(prices, RETYPE, dry_run=True)
     assert tried.data == recolumn.json("alter", prices, RETYPE, "--dry-run")
-    assert repr(tried) == recolumn.run("alter", prices, RETYPE, "--dry-run").stdout.rstrip()
+    shown = recolumn.run("alter", prices, RETYPE, "--dry-run").stdout.rstrip()
+    free_space = re.compile(r"[\d.]+ \w+ free")  # Other programs change it meanwhile.
+    assert free_space.sub("", repr(tried)) == free_space.sub("", shown)
     done = rc.alter(prices, RETYPE, "RENAME COLUMN id TO key", yes=True, memory="1GB", threads=2)
     assert (done.files_changed, done.rows, rows_of(prices)[0]) == (1, 2, (1, Decimal("1.50")))
     assert [run["run"] for run in rc.history(prices).runs] == [done.run]
